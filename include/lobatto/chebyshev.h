@@ -1,0 +1,115 @@
+#pragma once
+
+#include <lobatto/deal_ii_versions.h>
+#include <lobatto/vector.h>
+
+#include <memory>
+#include <utility>
+
+namespace lobatto
+{
+namespace internal
+{
+template <typename Number>
+class LinearMap;
+template <typename Number>
+class ChebyshevIteration;
+} // namespace internal
+
+/// The options of `Chebyshev`.
+struct ChebyshevData
+{
+  enum class Kind { first, fourth };
+
+  /// The degree of the error polynomial. `step` makes this many products, and `vmult` one fewer.
+  unsigned int degree = 4;
+
+  /// The fourth kind needs no lower bound, and smooths better for the same work.
+  Kind kind = Kind::fourth;
+
+  /// The upper bound is 1.1 times the largest Ritz value after this many Lanczos steps.
+  unsigned int n_lanczos_steps = 15;
+
+  /// The upper bound to use, if positive. No Lanczos step is made then.
+  double max_eigenvalue = 0;
+
+  /// The lower bound of the first kind, if positive.
+  double min_eigenvalue = 0;
+
+  /// Otherwise that lower bound is the upper one divided by this.
+  double smoothing_range = 20;
+};
+
+/// Chebyshev iteration over Jacobi, as a smoother or a preconditioner for a symmetric positive
+/// `Operator` or `SparseMatrix`. It keeps its matrix alive. All calls that compute are collective.
+template <typename Number>
+class Chebyshev : public internal::Subscriptor
+{
+public:
+  using AdditionalData = ChebyshevData;
+  using size_type = dealii::types::global_dof_index;
+
+  Chebyshev() = default;
+
+  template <typename Matrix, typename = decltype(std::declval<Matrix>().implementation())>
+  explicit Chebyshev(const Matrix &matrix, const AdditionalData &data = {})
+  {
+    initialize(matrix, data);
+  }
+
+  template <typename Matrix>
+  void initialize(const Matrix &matrix, const AdditionalData &data = {})
+  {
+    set_up(matrix.implementation(), data);
+  }
+
+  void clear();
+
+  /// Recomputes the diagonal and the bounds, after the matrix has changed.
+  void update();
+
+  /// `{min, max}`: the interval of D⁻¹A that is used. It starts at 0 for the fourth kind.
+  std::pair<double, double> eigenvalue_bounds() const;
+
+  size_type m() const;
+  size_type n() const;
+
+  /// Iterates on A dst = src from zero.
+  void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
+
+  /// Iterates on A dst = src from the given `dst`.
+  void step(Vector<Number> &dst, const Vector<Number> &src) const;
+
+  template <typename HostVector>
+  void vmult(HostVector &dst, const HostVector &src) const
+  {
+    bridge.apply(layout(), dst, src, false, [&](auto &y, const auto &x) { vmult(y, x); });
+  }
+
+  template <typename HostVector>
+  void step(HostVector &dst, const HostVector &src) const
+  {
+    bridge.apply(layout(), dst, src, true, [&](auto &y, const auto &x) { step(y, x); });
+  }
+
+  template <typename AnyVector>
+  void Tvmult(AnyVector &dst, const AnyVector &src) const
+  {
+    vmult(dst, src);
+  }
+
+  template <typename AnyVector>
+  void Tstep(AnyVector &dst, const AnyVector &src) const
+  {
+    step(dst, src);
+  }
+
+private:
+  void set_up(std::shared_ptr<internal::LinearMap<Number>> matrix, const AdditionalData &data);
+  internal::ChebyshevIteration<Number> &iteration() const;
+  const std::shared_ptr<const internal::VectorLayout> &layout() const;
+
+  std::shared_ptr<internal::ChebyshevIteration<Number>> shared;
+  mutable internal::HostBridge<Number> bridge;
+};
+} // namespace lobatto

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+namespace lobatto
+{
+namespace internal
+{
+class Backend;
+}
+
+/// Where vectors live and kernels run. A cheap shared handle.
+class Device
+{
+public:
+  /// A GPU if there is one, else the CPU. The ranks of a node spread over its GPUs. The environment
+  /// variable `LOBATTO_DEVICE`, set to `cpu` or `cuda`, overrides the choice. Not collective.
+  static Device automatic();
+
+  /// The CPU, with the widest instruction set that it has.
+  static Device cpu();
+
+  /// The GPU for this rank, as `automatic()` picks it. Throws if there is none.
+  static Device cuda();
+
+  /// The GPU with this ordinal. Throws if there is none.
+  static Device cuda(int ordinal);
+
+  /// For example "CPU (AVX2)" or "NVIDIA H100 80GB HBM3".
+  std::string name() const;
+
+  bool is_gpu() const;
+
+  /// Waits until all work given to the device is done.
+  void synchronize() const;
+
+  /// @cond INTERNAL
+  explicit Device(std::shared_ptr<internal::Backend> backend);
+  internal::Backend &backend() const { return *shared_backend; }
+  /// @endcond
+
+private:
+  std::shared_ptr<internal::Backend> shared_backend;
+};
+} // namespace lobatto

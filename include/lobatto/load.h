@@ -1,0 +1,23 @@
+#pragma once
+
+#include <lobatto/coefficient.h>
+
+#include <map>
+
+namespace lobatto
+{
+/// The data of a right-hand side, for `Operator::compute_right_hand_side`. Each coefficient has one
+/// entry for each component of the space, or one for all.
+struct Load
+{
+  /// f in ∫ f·v over the cells.
+  Coefficient source = 0.;
+
+  /// g in ∫ g·v over the faces of a boundary id: Neumann data, or the data of a Robin condition.
+  std::map<dealii::types::boundary_id, Coefficient> boundary_fluxes = {};
+
+  /// Constraints with the lines of the space's own, whose inhomogeneities replace those that the
+  /// space has copied. This is how boundary values change without a new space.
+  const dealii::AffineConstraints<double> *boundary_values = nullptr;
+};
+} // namespace lobatto

@@ -1,0 +1,129 @@
+#pragma once
+
+#include <lobatto/deal_ii_versions.h>
+#include <lobatto/load.h>
+#include <lobatto/physics.h>
+#include <lobatto/space.h>
+#include <lobatto/vector.h>
+
+#include <memory>
+
+/// @cond INTERNAL
+DEAL_II_NAMESPACE_OPEN
+template <typename Number>
+class SparseMatrix;
+class SparsityPattern;
+namespace TrilinosWrappers
+{
+class SparseMatrix;
+}
+DEAL_II_NAMESPACE_CLOSE
+/// @endcond
+
+namespace lobatto
+{
+namespace internal
+{
+template <typename Number>
+class LevelOperator;
+}
+
+/// The matrix Cᵀ K C on the free DoFs and the identity on the constrained ones, never assembled. K
+/// integrates the physics, and C is the homogeneous part of the space's constraints.
+///
+/// Products take `Vector`, or any deal.II vector that `Vector::copy_from` takes, at the price of
+/// two copies. All calls that compute are collective. Copies of an operator share its coefficients.
+template <typename Number>
+class Operator : public internal::Subscriptor
+{
+public:
+  using value_type = Number;
+  using size_type = dealii::types::global_dof_index;
+
+  Operator() = default;
+  Operator(const Space &space, const Physics &physics);
+
+  void initialize(const Space &space, const Physics &physics);
+  void clear();
+
+  /// Replaces the coefficients with those of `physics`, which has the same point function. The
+  /// set-up and the compiled kernels are kept. If it throws, the operator is unchanged.
+  void update(const Physics &physics);
+
+  size_type m() const;
+  size_type n() const;
+
+  void initialize_dof_vector(Vector<Number> &vector) const;
+
+  template <typename HostVector>
+  void initialize_dof_vector(HostVector &vector) const
+  {
+    internal::initialize_host_vector(*layout(), vector);
+  }
+
+  void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
+  void vmult_add(Vector<Number> &dst, const Vector<Number> &src) const;
+
+  template <typename HostVector>
+  void vmult(HostVector &dst, const HostVector &src) const
+  {
+    bridge.apply(layout(), dst, src, false, [&](auto &y, const auto &x) { vmult(y, x); });
+  }
+
+  template <typename HostVector>
+  void vmult_add(HostVector &dst, const HostVector &src) const
+  {
+    bridge.apply(layout(), dst, src, true, [&](auto &y, const auto &x) { vmult_add(y, x); });
+  }
+
+  /// Throws unless the physics is symmetric.
+  template <typename AnyVector>
+  void Tvmult(AnyVector &dst, const AnyVector &src) const
+  {
+    require_symmetry();
+    vmult(dst, src);
+  }
+
+  /// Throws unless the physics is symmetric.
+  template <typename AnyVector>
+  void Tvmult_add(AnyVector &dst, const AnyVector &src) const
+  {
+    require_symmetry();
+    vmult_add(dst, src);
+  }
+
+  /// Integrates the physics, which may be nonlinear, for the whole `field` as it is stored,
+  /// boundary values and hanging nodes included. The result is condensed, and zero on constrained
+  /// DoFs.
+  void evaluate_residual(Vector<Number> &dst, const Vector<Number> &field) const;
+
+  /// The b of A x = b: the load, less the lifting of the constraints' inhomogeneities, and zero on
+  /// constrained DoFs. After the solve, `constraints.distribute` completes the solution.
+  Vector<Number> compute_right_hand_side(const Load &load) const;
+
+  /// Entry i is eᵢᵀ A eᵢ.
+  Vector<Number> compute_diagonal() const;
+
+  /// Builds the matrix, with its sparsity pattern, in deal.II's numbering.
+  void assemble(dealii::TrilinosWrappers::SparseMatrix &matrix) const;
+
+  /// The same on one rank. `pattern` must outlive `matrix`.
+  void assemble(dealii::SparsityPattern &pattern, dealii::SparseMatrix<Number> &matrix) const;
+
+  /// Throws, since no entry is stored. `dealii::PreconditionChebyshev` needs it to compile; give
+  /// that class the inverse of `compute_diagonal()`.
+  Number el(size_type row, size_type column) const;
+
+  /// @cond INTERNAL
+  const std::shared_ptr<internal::LevelOperator<Number>> &implementation() const;
+  const std::shared_ptr<const internal::VectorLayout> &layout() const;
+  /// @endcond
+
+private:
+  void require_symmetry() const;
+
+  std::shared_ptr<internal::LevelOperator<Number>> shared;
+  mutable internal::HostBridge<Number> bridge;
+  mutable Vector<Number> product;
+};
+} // namespace lobatto

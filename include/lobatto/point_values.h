@@ -1,0 +1,44 @@
+#pragma once
+
+#include <lobatto/space.h>
+
+#include <memory>
+#include <vector>
+
+namespace lobatto
+{
+namespace internal
+{
+template <typename Number>
+class PointArray;
+}
+
+/// Numbers at the quadrature points of this rank's cells, in a device's memory.
+///
+/// On the host, entry k of point q of cell c is at `(c * n_points_per_cell() + q) * n_entries() +
+/// k`. Cells count the locally owned cells in the order of `active_cell_iterators()`, and points
+/// are in the order of `Quadrature<dim>(quadrature_1d)`. Copies of the object share their numbers.
+template <typename Number>
+class PointValues
+{
+public:
+  PointValues() = default;
+
+  /// Zeros, `n_entries` to a point.
+  PointValues(const Space &space, unsigned int n_entries);
+
+  std::size_t n_cells() const;
+  unsigned int n_points_per_cell() const;
+  unsigned int n_entries() const;
+
+  void copy_from(const std::vector<Number> &source);
+
+  /// Resizes `destination`.
+  void copy_to(std::vector<Number> &destination) const;
+
+  /// @cond INTERNAL
+  std::shared_ptr<const internal::Level> level;
+  std::shared_ptr<internal::PointArray<Number>> array;
+  /// @endcond
+};
+} // namespace lobatto

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <lobatto/vector.h>
+
+#include <deal.II/lac/solver_control.h>
+
+#include <functional>
+
+namespace lobatto
+{
+/// Preconditioned conjugate gradients that stay on the device.
+template <typename Number>
+class SolverCG
+{
+public:
+  /// `control` sees the l2 norm of the residual, and must outlive the solver.
+  explicit SolverCG(dealii::SolverControl &control) : control(control) {}
+
+  /// Solves from the given `x`. `matrix` and `preconditioner` have a `vmult` on `Vector`.
+  /// Collective.
+  ///
+  /// Throws `dealii::SolverControl::NoConvergence` when `control` gives up, and `Error` for a
+  /// right-hand side that is not finite or a matrix or preconditioner that is not positive.
+  template <typename Matrix, typename Preconditioner>
+  void solve(const Matrix &matrix, Vector<Number> &x, const Vector<Number> &b,
+             const Preconditioner &preconditioner)
+  {
+    iterate(
+        [&](Vector<Number> &dst, const Vector<Number> &src) { matrix.vmult(dst, src); }, x, b,
+        [&](Vector<Number> &dst, const Vector<Number> &src) { preconditioner.vmult(dst, src); });
+  }
+
+private:
+  using Map = std::function<void(Vector<Number> &, const Vector<Number> &)>;
+
+  void iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
+               const Map &preconditioner);
+
+  dealii::SolverControl &control;
+};
+} // namespace lobatto

@@ -1,0 +1,84 @@
+#pragma once
+
+#include <lobatto/device.h>
+
+#include <deal.II/base/index_set.h>
+#include <deal.II/base/quadrature.h>
+
+#include <mpi.h>
+
+#include <memory>
+
+/// @cond INTERNAL
+DEAL_II_NAMESPACE_OPEN
+template <typename Number>
+class AffineConstraints;
+DEAL_II_NAMESPACE_CLOSE
+/// @endcond
+
+#include <deal.II/dofs/dof_handler.h>
+
+#include <deal.II/fe/mapping.h>
+
+namespace lobatto
+{
+namespace internal
+{
+struct Level;
+}
+
+/// A finite-element space on a device: DoF layout, geometry, constraints and ghost exchange.
+///
+/// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
+/// away. Once the mesh is refined or cleared, operators on the space throw. Spaces on one
+/// DoFHandler and device share vectors, whatever their mappings, constraints and quadratures.
+class Space
+{
+public:
+  /// Integrates with `QGauss<1>(degree + 1)`. Collective.
+  ///
+  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. The constraints
+  /// are closed.
+  template <int dim>
+  Space(const Device &device, const dealii::Mapping<dim> &mapping,
+        const dealii::DoFHandler<dim> &dof_handler,
+        const dealii::AffineConstraints<double> &constraints);
+
+  /// Integrates with the tensor product of `quadrature`, of at most 16 points. Collective.
+  template <int dim>
+  Space(const Device &device, const dealii::Mapping<dim> &mapping,
+        const dealii::DoFHandler<dim> &dof_handler,
+        const dealii::AffineConstraints<double> &constraints,
+        const dealii::Quadrature<1> &quadrature);
+
+  const Device &device() const;
+  MPI_Comm get_mpi_communicator() const;
+  unsigned int dimension() const;
+  unsigned int degree() const;
+  unsigned int n_components() const;
+  dealii::types::global_dof_index n_dofs() const;
+
+  /// How this rank's cells are handled, which decides the speed.
+  struct CellCounts
+  {
+    std::size_t cartesian = 0;
+    std::size_t affine = 0;
+    std::size_t multilinear = 0;
+    std::size_t curved = 0;
+    /// Cartesian cells that are part of a uniformly refined block.
+    std::size_t in_bricks = 0;
+    /// Cells whose hanging nodes are resolved inside the kernels.
+    std::size_t with_hanging_nodes = 0;
+    /// Cells with constraints that take the general sparse path.
+    std::size_t with_general_constraints = 0;
+  };
+  CellCounts cell_counts() const;
+
+  /// @cond INTERNAL
+  const std::shared_ptr<const internal::Level> &level() const { return shared_level; }
+  /// @endcond
+
+private:
+  std::shared_ptr<const internal::Level> shared_level;
+};
+} // namespace lobatto

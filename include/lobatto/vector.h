@@ -1,0 +1,160 @@
+#pragma once
+
+#include <lobatto/device.h>
+
+#include <deal.II/base/index_set.h>
+
+#include <deal.II/lac/vector_operation.h>
+
+#include <mpi.h>
+
+#include <memory>
+
+namespace lobatto
+{
+class Space;
+
+namespace internal
+{
+struct VectorLayout;
+}
+
+/// A distributed vector in a device's memory, in the order of its space.
+///
+/// It has no element access and no ghost entries: move values with `copy_from` and `copy_to`. It
+/// works in deal.II's Krylov solvers. Norms and products are collective and summed in double.
+template <typename Number>
+class Vector
+{
+public:
+  using value_type = Number;
+  using real_type = Number;
+  using size_type = dealii::types::global_dof_index;
+
+  Vector() = default;
+
+  /// A vector of zeros.
+  explicit Vector(const Space &space);
+
+  Vector(const Vector &other);
+  Vector(Vector &&other) noexcept;
+  ~Vector();
+
+  /// Takes the space of `other` too.
+  Vector &operator=(const Vector &other);
+  Vector &operator=(Vector &&other) noexcept;
+
+  /// Converts between float and double.
+  template <typename OtherNumber>
+  Vector &operator=(const Vector<OtherNumber> &other);
+
+  /// Sets every entry.
+  Vector &operator=(Number value);
+
+  void reinit(const Space &space);
+
+  template <typename OtherNumber>
+  void reinit(const Vector<OtherNumber> &other, bool omit_zeroing_entries = false)
+  {
+    reinit(other.layout(), omit_zeroing_entries);
+  }
+
+  void swap(Vector &other) noexcept;
+
+  /// Copies the locally owned entries of a `dealii::Vector`, a
+  /// `LinearAlgebra::distributed::Vector`, or a Trilinos or PETSc `MPI::Vector`, ghosted or not.
+  template <typename HostVector>
+  void copy_from(const HostVector &source);
+
+  /// Copies into one of the vectors that `copy_from` takes, which already has the right size. Ghost
+  /// entries that were valid stay valid, and a `dealii::Vector` gets all entries. Collective.
+  template <typename HostVector>
+  void copy_to(HostVector &destination) const;
+
+  size_type size() const;
+  size_type locally_owned_size() const;
+  dealii::IndexSet locally_owned_elements() const;
+  MPI_Comm get_mpi_communicator() const;
+
+  /// Bytes on the device.
+  std::size_t memory_consumption() const;
+
+  Vector &operator*=(Number factor);
+  Vector &operator/=(Number factor);
+  Vector &operator+=(const Vector &v);
+  Vector &operator-=(const Vector &v);
+
+  /// Adds `a` to every entry.
+  void add(Number a);
+  /// this += a v
+  void add(Number a, const Vector &v);
+  /// this += a v + b w
+  void add(Number a, const Vector &v, Number b, const Vector &w);
+  /// this = s this + v
+  void sadd(Number s, const Vector &v);
+  /// this = s this + a v
+  void sadd(Number s, Number a, const Vector &v);
+  /// this = a v
+  void equ(Number a, const Vector &v);
+  /// Multiplies entry by entry.
+  void scale(const Vector &factors);
+
+  Number operator*(const Vector &v) const;
+  /// this += a v, then returns this · w.
+  Number add_and_dot(Number a, const Vector &v, const Vector &w);
+  Number mean_value() const;
+  Number l1_norm() const;
+  Number l2_norm() const;
+  Number norm_sqr() const;
+  Number linfty_norm() const;
+  bool all_zero() const;
+
+  /// Does nothing, since no entry of another rank can be written. deal.II's solvers ask for it.
+  void compress(dealii::VectorOperation::values /*operation*/) {}
+
+  /// The locally owned entries in the device's memory, in the order of the space.
+  Number *data() { return values; }
+  const Number *data() const { return values; }
+
+  /// @cond INTERNAL
+  void reinit(const std::shared_ptr<const internal::VectorLayout> &layout,
+              bool omit_zeroing_entries = false);
+  const std::shared_ptr<const internal::VectorLayout> &layout() const { return shared_layout; }
+  /// @endcond
+
+private:
+  std::shared_ptr<const internal::VectorLayout> shared_layout;
+  Number *values = nullptr;
+};
+
+/// @cond INTERNAL
+namespace internal
+{
+/// Lets a map on `Vector` act on deal.II's vectors, through two device copies that it keeps.
+template <typename Number>
+class HostBridge
+{
+public:
+  template <typename HostVector, typename Map>
+  void apply(const std::shared_ptr<const VectorLayout> &layout, HostVector &dst,
+             const HostVector &src, bool reads_dst, const Map &map)
+  {
+    input.reinit(layout, true);
+    output.reinit(layout, true);
+    input.copy_from(src);
+    if (reads_dst)
+      output.copy_from(dst);
+    map(output, input);
+    output.copy_to(dst);
+  }
+
+private:
+  Vector<Number> input, output;
+};
+
+/// Gives one of deal.II's vectors the partition of `layout`, with no ghost entries.
+template <typename HostVector>
+void initialize_host_vector(const VectorLayout &layout, HostVector &vector);
+} // namespace internal
+/// @endcond
+} // namespace lobatto

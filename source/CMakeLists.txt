@@ -1,0 +1,69 @@
+# The back ends: plain arrays in, no deal.II header, optimised in every build type.
+
+find_package(MPI REQUIRED COMPONENTS CXX)
+find_package(LAPACK REQUIRED)
+if(LOBATTO_WITH_CUDA)
+  find_package(CUDAToolkit 12 QUIET)
+endif()
+
+file(GLOB backend_sources CONFIGURE_DEPENDS base/*.cc backend/*.cc backend/cpu/*.cc backend/cuda/*.cc)
+file(GLOB simd_sources CONFIGURE_DEPENDS backend/cpu/*.simd.cc)
+list(FILTER backend_sources EXCLUDE REGEX "\\.simd\\.cc$")
+if(LOBATTO_WITH_CUDA AND TARGET CUDA::nvrtc)
+  message(STATUS "Lobatto: building the CPU and CUDA back ends (CUDA ${CUDAToolkit_VERSION})")
+  list(FILTER backend_sources EXCLUDE REGEX "/without_cuda\\.cc$")
+  set(cuda_libraries CUDA::nvrtc ${CMAKE_DL_LIBS})
+  set(LOBATTO_HAS_CUDA ON PARENT_SCOPE)
+else()
+  message(STATUS "Lobatto: no CUDA Toolkit (12 or later) is used; building the CPU back end alone")
+  list(FILTER backend_sources EXCLUDE REGEX "/(compiler|cuda_backend|driver)\\.cc$")
+endif()
+
+file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
+     backend/portable/*.h backend/elementwise/*.h backend/cuda/kernels/*.cuh)
+set(kernel_table "")
+foreach(file ${kernel_files})
+  lobatto_quote_file(text "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
+  string(APPEND kernel_table "{\"${file}\", ${text}},\n")
+endforeach()
+set(embedded_sources "${CMAKE_CURRENT_BINARY_DIR}/lobatto-generated/embedded_sources.cc")
+lobatto_write_if_changed("${embedded_sources}" "#include \"backend/cuda/gpu.h\"
+const std::vector<lobatto::internal::SourceFile> &lobatto::internal::embedded_sources()
+{
+  static const std::vector<SourceFile> files = {\n${kernel_table}};
+  return files;
+}\n")
+
+# What every file of the library, and every test of its internals, is compiled with.
+add_library(lobatto_internals INTERFACE)
+target_include_directories(lobatto_internals INTERFACE . ../include)
+target_compile_features(lobatto_internals INTERFACE cxx_std_17)
+target_compile_options(lobatto_internals INTERFACE -Wall -Wextra -Wno-unknown-pragmas
+                       $<$<BOOL:${LOBATTO_WARNINGS_AS_ERRORS}>:-Werror>)
+target_link_libraries(lobatto_internals INTERFACE MPI::MPI_CXX)
+foreach(isa ${LOBATTO_INSTRUCTION_SETS})
+  string(TOUPPER ${isa} isa)
+  target_compile_definitions(lobatto_internals INTERFACE LOBATTO_WITH_${isa})
+endforeach()
+
+# Set-up on plain arrays, operators and solvers need no deal.II header either.
+file(GLOB core_sources CONFIGURE_DEPENDS setup/*.cc operators/*.cc solvers/*.cc)
+add_library(lobatto_core OBJECT ${backend_sources} ${core_sources} "${embedded_sources}")
+set_target_properties(lobatto_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(lobatto_core PRIVATE -O3 -fno-semantic-interposition)
+target_link_libraries(lobatto_core PRIVATE lobatto_internals ${cuda_libraries})
+foreach(source ${simd_sources})
+  lobatto_add_simd_source(lobatto_core "${source}")
+endforeach()
+
+# The files that face deal.II.
+file(GLOB api_sources CONFIGURE_DEPENDS api/*.cc)
+add_library(lobatto SHARED ${api_sources} $<TARGET_OBJECTS:lobatto_core>)
+add_library(lobatto::lobatto ALIAS lobatto)
+deal_ii_setup_target(lobatto)
+target_compile_options(lobatto PRIVATE $<$<CONFIG:Release>:-g0> -fno-unroll-loops -fno-unroll-all-loops)
+target_compile_features(lobatto PUBLIC cxx_std_17)
+target_include_directories(lobatto PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+# deal.II's macro uses the plain signature, which would hand these on to users.
+set_property(TARGET lobatto APPEND PROPERTY LINK_LIBRARIES
+             lobatto_internals LAPACK::LAPACK ${cuda_libraries})

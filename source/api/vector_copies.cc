@@ -1,0 +1,193 @@
+// Copies between Lobatto's vectors and deal.II's.
+
+#include <lobatto/vector.h>
+
+#include "api/index_sets.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
+#include "base/fail.h"
+
+#include <deal.II/lac/la_parallel_vector.h>
+#include <deal.II/lac/petsc_vector.h>
+#include <deal.II/lac/trilinos_vector.h>
+#include <deal.II/lac/vector.h>
+
+#include <numeric>
+
+namespace lobatto
+{
+using namespace internal;
+
+namespace
+{
+template <typename Number>
+using DistributedVector = dealii::LinearAlgebra::distributed::Vector<Number>;
+
+template <typename HostVector>
+constexpr bool is_serial =
+    std::is_same_v<HostVector, dealii::Vector<typename HostVector::value_type>>;
+
+template <typename HostVector>
+constexpr bool is_native =
+    is_serial<HostVector> ||
+    std::is_same_v<HostVector, DistributedVector<typename HostVector::value_type>>;
+
+/// `host` has the owned entries in ascending order of their indices.
+template <typename Number, typename HostNumber>
+void upload(const VectorLayout &layout, Number *values, const HostNumber *host)
+{
+  Backend &backend = layout.backend();
+  const std::size_t n = layout.n_owned;
+  if constexpr (!std::is_same_v<Number, HostNumber>)
+    upload(layout, values, std::vector<Number>(host, host + n).data());
+  else if (layout.positions.size() == 0)
+    backend.upload(values, host, n * sizeof(Number));
+  else {
+    Buffer<Number> staging(backend, backend.gpu() ? n : 0);
+    backend.upload(staging.data(), host, staging.size() * sizeof(Number));
+    for_each(
+        backend, n,
+        Scatter<Number>{values, backend.gpu() ? staging.data() : host, layout.positions.data()});
+  }
+}
+
+template <typename Number, typename HostNumber>
+void download(const VectorLayout &layout, const Number *values, HostNumber *host)
+{
+  Backend &backend = layout.backend();
+  const std::size_t n = layout.n_owned;
+  if constexpr (!std::is_same_v<Number, HostNumber>) {
+    std::vector<Number> unconverted(n);
+    download(layout, values, unconverted.data());
+    std::copy(unconverted.begin(), unconverted.end(), host);
+  } else if (layout.positions.size() == 0)
+    backend.download(host, values, n * sizeof(Number));
+  else {
+    Buffer<Number> staging(backend, backend.gpu() ? n : 0);
+    for_each(
+        backend, n,
+        Gather<Number>{backend.gpu() ? staging.data() : host, values, layout.positions.data()});
+    backend.download(host, staging.data(), staging.size() * sizeof(Number));
+  }
+}
+
+std::vector<dealii::types::global_dof_index> owned_indices(const VectorLayout &layout)
+{
+  std::vector<dealii::types::global_dof_index> indices;
+  indices.reserve(layout.n_owned);
+  for (const auto &[begin, end] : layout.owned_ranges)
+    for (GlobalIndex i = begin; i < end; ++i)
+      indices.push_back(i);
+  return indices;
+}
+
+template <typename HostVector>
+const VectorLayout &require_fit(const VectorLayout *layout, const HostVector &host)
+{
+  require(layout != nullptr,
+          "The vector is empty. Construct it from a Space, or call initialize_dof_vector.");
+  require(host.size() == layout->size, "The deal.II vector belongs to another space: it has ",
+          host.size(), " entries, not ", layout->size, ".");
+  if constexpr (!is_serial<HostVector>)
+    require(host.locally_owned_elements() == owned_set(*layout),
+            "The deal.II vector does not own the locally owned DoFs of the space.");
+  return *layout;
+}
+
+/// Whether the owned entries, and no others, start at `begin()`.
+template <typename HostVector>
+bool is_contiguous(const VectorLayout &layout)
+{
+  return is_native<HostVector> && (!is_serial<HostVector> || layout.communicator.size() == 1);
+}
+
+template <typename Number, typename HostNumber>
+void store(const VectorLayout &layout, const Number *values, dealii::Vector<HostNumber> &host)
+{
+  if (layout.communicator.size() == 1)
+    return download(layout, values, host.begin());
+  std::vector<double> owned(layout.n_owned), all(layout.size);
+  download(layout, values, owned.data());
+  const auto indices = owned_indices(layout);
+  for (Index k = 0; k < layout.n_owned; ++k)
+    all[indices[k]] = owned[k];
+  layout.communicator.sum(all.data(), all.size());
+  std::copy(all.begin(), all.end(), host.begin());
+}
+
+template <typename Number, typename HostNumber>
+void store(const VectorLayout &layout, const Number *values, DistributedVector<HostNumber> &host)
+{
+  download(layout, values, host.begin());
+  if (host.has_ghost_elements())
+    host.update_ghost_values();
+  else
+    host.zero_out_ghost_values();
+}
+
+/// Trilinos and PETSc, whose ghosted vectors are written by assignment only.
+template <typename Number, typename HostVector>
+void store(const VectorLayout &layout, const Number *values, HostVector &host)
+{
+  std::vector<typename HostVector::value_type> owned(layout.n_owned);
+  download(layout, values, owned.data());
+  HostVector writable;
+  initialize_host_vector(layout, writable);
+  writable.set(owned_indices(layout), owned);
+  writable.compress(dealii::VectorOperation::insert);
+  host = writable;
+}
+} // namespace
+
+template <typename HostVector>
+void internal::initialize_host_vector(const VectorLayout &layout, HostVector &vector)
+{
+  if constexpr (is_serial<HostVector>)
+    vector.reinit(layout.size);
+  else if constexpr (is_native<HostVector>) {
+    if (layout.communicator.size() == 1)
+      vector.reinit(layout.size);
+    else
+      vector.reinit(owned_set(layout), layout.communicator.original());
+  } else
+    vector.reinit(owned_set(layout), layout.communicator.original());
+}
+
+template <typename Number>
+template <typename HostVector>
+void Vector<Number>::copy_from(const HostVector &source)
+{
+  const VectorLayout &layout = require_fit(shared_layout.get(), source);
+  if constexpr (is_native<HostVector>)
+    if (is_contiguous<HostVector>(layout))
+      return upload(layout, values, source.begin());
+  std::vector<typename HostVector::value_type> owned(layout.n_owned);
+  source.extract_subvector_to(owned_indices(layout), owned);
+  upload(layout, values, owned.data());
+}
+
+template <typename Number>
+template <typename HostVector>
+void Vector<Number>::copy_to(HostVector &destination) const
+{
+  store(require_fit(shared_layout.get(), destination), values, destination);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LOBATTO_INSTANTIATE(HostVector)                                                            \
+  template void internal::initialize_host_vector(const VectorLayout &, HostVector &);              \
+  template void Vector<float>::copy_from(const HostVector &);                                      \
+  template void Vector<double>::copy_from(const HostVector &);                                     \
+  template void Vector<float>::copy_to(HostVector &) const;                                        \
+  template void Vector<double>::copy_to(HostVector &) const;
+// NOLINTEND(bugprone-macro-parentheses)
+
+LOBATTO_INSTANTIATE(dealii::Vector<float>)
+LOBATTO_INSTANTIATE(dealii::Vector<double>)
+LOBATTO_INSTANTIATE(DistributedVector<float>)
+LOBATTO_INSTANTIATE(DistributedVector<double>)
+LOBATTO_INSTANTIATE(dealii::TrilinosWrappers::MPI::Vector)
+#if defined(DEAL_II_WITH_PETSC) && !defined(DEAL_II_PETSC_WITH_COMPLEX)
+LOBATTO_INSTANTIATE(dealii::PETScWrappers::MPI::Vector)
+#endif
+} // namespace lobatto

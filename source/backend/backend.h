@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstddef>
+#include <functional>
+#include <memory>
+#include <string>
+
+namespace lobatto::internal
+{
+class Gpu;
+
+enum class Memory {
+  /// Kernels reach it.
+  device,
+  /// Kernels and the host reach it. A GPU does so over the bus.
+  host_visible
+};
+
+/// A device's memory and its one queue of work. Work runs in the order given; only `download`,
+/// `synchronize` and `wait_for_mark` wait for it. Back ends live until the program ends.
+class Backend
+{
+public:
+  Backend() = default;
+  Backend(const Backend &) = delete;
+  Backend &operator=(const Backend &) = delete;
+  virtual ~Backend() = default;
+
+  virtual std::string name() const = 0;
+
+  /// This back end as a GPU, or null for the CPU.
+  virtual Gpu *gpu() { return nullptr; }
+
+  /// Aligned to 64 bytes, and not initialised. Throws when memory runs out.
+  void *allocate(std::size_t bytes, Memory kind = Memory::device);
+  void release(void *memory, std::size_t bytes, Memory kind = Memory::device) noexcept;
+
+  std::size_t allocated_bytes() const { return n_allocated_bytes; }
+
+  /// `source` may be reused when the call returns.
+  virtual void upload(void *destination, const void *source, std::size_t bytes) = 0;
+  virtual void download(void *destination, const void *source, std::size_t bytes) = 0;
+  virtual void copy(void *destination, const void *source, std::size_t bytes) = 0;
+  virtual void set_zero(void *destination, std::size_t bytes) = 0;
+
+  virtual void synchronize() {}
+
+  /// Remembers the present end of the queue, for `wait_for_mark`.
+  virtual void mark() {}
+  virtual void wait_for_mark() {}
+
+  /// Returns a faster way to repeat `work`, without doing it now. `work` has run before, neither
+  /// waits nor allocates, and always queues the same calls.
+  virtual std::function<void()> record(const std::function<void()> &work) { return work; }
+
+protected:
+  /// Returns null when memory runs out.
+  virtual void *try_allocate(std::size_t bytes, Memory kind) = 0;
+  virtual void deallocate(void *memory, Memory kind) noexcept = 0;
+
+private:
+  std::size_t n_allocated_bytes = 0;
+};
+
+std::shared_ptr<Backend> cpu_backend();
+
+/// The number of usable GPUs. If there is none, `reason` says why.
+int count_cuda_devices(std::string &reason);
+
+std::shared_ptr<Backend> cuda_backend(int ordinal);
+} // namespace lobatto::internal

@@ -1,0 +1,99 @@
+#include "backend/cuda/compiler.h"
+
+#include "backend/cuda/kernel_cache.h"
+#include "base/fail.h"
+
+#include <nvrtc.h>
+
+#include <algorithm>
+#include <memory>
+
+namespace lobatto::internal
+{
+namespace
+{
+void check(const nvrtcResult result)
+{
+  require(result == NVRTC_SUCCESS, "NVRTC failed: ", nvrtcGetErrorString(result));
+}
+
+/// The newest architecture that the toolkit knows and the GPU can run.
+int target_architecture(const int compute_capability)
+{
+  int n = 0;
+  check(nvrtcGetNumSupportedArchs(&n));
+  std::vector<int> known(n);
+  check(nvrtcGetSupportedArchs(known.data()));
+  const auto newer = std::upper_bound(known.begin(), known.end(), compute_capability);
+  require(newer != known.begin(),
+          "The CUDA Toolkit cannot compile for a GPU of compute capability ",
+          compute_capability / 10, ".", compute_capability % 10, ".");
+  return *(newer - 1);
+}
+
+template <typename GetSize, typename Get>
+std::string read_output(nvrtcProgram program, const GetSize &get_size, const Get &get)
+{
+  std::size_t size = 0;
+  check(get_size(program, &size));
+  std::string output(size, '\0');
+  check(get(program, output.data()));
+  return output;
+}
+
+CompiledKernel run_nvrtc(const KernelName &name, const std::vector<SourceFile> &files,
+                         const std::vector<const char *> &options, const bool machine_code)
+{
+  std::vector<const char *> names, texts;
+  for (const SourceFile &file : files) {
+    names.push_back(file.name);
+    texts.push_back(file.text);
+  }
+  nvrtcProgram program = nullptr;
+  check(nvrtcCreateProgram(&program, name.main_text().c_str(), "lobatto_kernel.cu",
+                           static_cast<int>(files.size()), texts.data(), names.data()));
+  const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
+                                                                            nvrtcDestroyProgram);
+  check(nvrtcAddNameExpression(program, name.instantiation.c_str()));
+  if (nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()) !=
+      NVRTC_SUCCESS)
+    fail("The kernel ", name.instantiation, " does not compile:\n",
+         read_output(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str());
+
+  const char *symbol = nullptr;
+  check(nvrtcGetLoweredName(program, name.instantiation.c_str(), &symbol));
+  return {symbol, machine_code ? read_output(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                               : read_output(program, nvrtcGetPTXSize, nvrtcGetPTX)};
+}
+} // namespace
+
+CompiledKernel compile_kernel(const KernelName &name, const int compute_capability)
+{
+  const int architecture = target_architecture(compute_capability);
+  const bool machine_code = architecture == compute_capability;
+  const std::string target =
+      (machine_code ? "-arch=sm_" : "-arch=compute_") + std::to_string(architecture);
+  const std::vector<const char *> options = {target.c_str(), "-std=c++17", "-default-device"};
+
+  std::vector<SourceFile> files = embedded_sources();
+  for (const SourceFile &extra : name.extra_files)
+    if (std::none_of(files.begin(), files.end(),
+                     [&](const SourceFile &file) { return std::string(file.name) == extra.name; }))
+      files.push_back(extra);
+
+  int major = 0, minor = 0;
+  check(nvrtcVersion(&major, &minor));
+  std::string recipe = std::to_string(major) + "." + std::to_string(minor) + name.instantiation;
+  for (const char *option : options)
+    recipe += option;
+  for (const SourceFile &file : files)
+    recipe += file.text;
+
+  const KernelCacheEntry entry(recipe);
+  if (const auto cached = entry.read())
+    return *cached;
+  CompiledKernel kernel = run_nvrtc(name, files, options, machine_code);
+  entry.write(kernel);
+  return kernel;
+}
+} // namespace lobatto::internal

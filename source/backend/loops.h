@@ -1,0 +1,80 @@
+#pragma once
+
+// Work that is the same for each entry is written once, as a struct in elementwise/, and runs on
+// either back end through these two calls.
+
+#include "backend/cuda/gpu.h"
+#include "backend/portable/reduction.h"
+
+#include <algorithm>
+#include <array>
+
+namespace lobatto::internal
+{
+constexpr unsigned int loop_block_size = 256;
+
+/// Calls `body(i)` for each i below `n`, in any order.
+template <typename Body>
+void for_each(Backend &backend, const Size n, const Body &body)
+{
+  if (n == 0)
+    return;
+  if (Gpu *gpu = backend.gpu()) {
+    const Loop<Body> loop{body, n, nullptr};
+    const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size + 1);
+    gpu->launch(gpu->loop_kernel("for_each_kernel", typeid(Body)), {n_blocks, loop_block_size},
+                &loop);
+    return;
+  }
+  const Body local = body; // a copy whose members no store can alias
+  for (Size i = 0; i < n; ++i)
+    local(i);
+}
+
+/// Calls `body(i, terms)` for each i below `n`, which sets `Body::n_results` terms, and combines
+/// them over this rank with `Body::combine`. Waits for the device.
+template <typename Body>
+std::array<double, Body::n_results> reduce(Backend &backend, const Size n, const Body &body)
+{
+  using Results = std::array<double, Body::n_results>;
+  const auto combine = [](Results &results, const double *terms) {
+    for (int k = 0; k < Body::n_results; ++k)
+      results[k] = Body::combine(results[k], terms[k]);
+  };
+  Results results{};
+  if (n == 0)
+    return results;
+
+  if (Gpu *gpu = backend.gpu()) {
+    const Loop<Body> loop{body, n, gpu->reduction_scratch()};
+    const auto n_blocks = static_cast<unsigned int>(
+        std::min<Size>({(n - 1) / loop_block_size + 1, Size(8) * gpu->limits().n_multiprocessors,
+                        Gpu::max_reduction_blocks}));
+    gpu->launch(gpu->loop_kernel("reduce_kernel", typeid(Body)),
+                {n_blocks, loop_block_size, sizeof(double) * loop_block_size}, &loop);
+    gpu->synchronize();
+    for (Size block = 0; block < n_blocks; ++block)
+      combine(results, loop.partial_results + block * Body::n_results);
+    return results;
+  }
+
+  // Independent chains hide the latency of the additions.
+  constexpr Size n_chains = 4;
+  const Body local = body;
+  std::array<Results, n_chains> chains{};
+  Results terms{};
+  Size i = 0;
+  for (; i + n_chains <= n; i += n_chains)
+    for (Size chain = 0; chain < n_chains; ++chain) {
+      local(i + chain, terms.data());
+      combine(chains[chain], terms.data());
+    }
+  for (; i < n; ++i) {
+    local(i, terms.data());
+    combine(results, terms.data());
+  }
+  for (const Results &chain : chains)
+    combine(results, chain.data());
+  return results;
+}
+} // namespace lobatto::internal

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "backend/portable/basics.h"
+
+namespace lobatto::internal
+{
+struct Sum
+{
+  static double combine(const double a, const double b) { return a + b; }
+};
+
+/// Of numbers that are not negative. A NaN wins.
+struct Maximum
+{
+  static double combine(const double a, const double b) { return a > b || a != a ? a : b; }
+};
+
+constexpr int max_reduction_results = 4;
+
+template <typename Body>
+struct Loop
+{
+  Body body;
+  Size n;
+  /// Reductions only: [block][result].
+  double *partial_results;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <mpi.h>
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <functional>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// A private copy of an MPI communicator. With one rank it makes no MPI call, so a serial program
+/// need not start MPI. All calls that name no single rank are collective.
+class Communicator
+{
+public:
+  Communicator() = default;
+  explicit Communicator(MPI_Comm original);
+
+  /// The user's communicator, for objects that are handed back.
+  MPI_Comm original() const { return user_communicator; }
+  MPI_Comm get() const { return duplicate ? *duplicate : MPI_COMM_SELF; }
+  int rank() const { return this_rank; }
+  int size() const { return n_ranks; }
+
+  void sum(double *values, std::size_t n) const;
+  void max(double *values, std::size_t n) const;
+  double sum(double value) const;
+  double max(double value) const;
+  std::uint64_t count(std::uint64_t value) const;
+  bool any(bool condition) const { return count(condition ? 1 : 0) > 0; }
+
+  /// The sum of `value` over the lower ranks.
+  std::uint64_t offset(std::uint64_t value) const;
+
+  /// Runs `work`, which does not communicate. If it throws on any rank, all throw that error.
+  void agree(const std::function<void()> &work) const;
+
+  /// Sends `outgoing[r]` to rank r, and returns what each rank has sent here.
+  template <typename T>
+  std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>> &outgoing) const
+  {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<Message> messages;
+    messages.reserve(outgoing.size());
+    for (const auto &items : outgoing)
+      messages.push_back({items.data(), items.size()});
+    std::vector<std::vector<T>> incoming(n_ranks);
+    exchange(messages, sizeof(T), [&](const int source, const std::size_t n_items) -> void * {
+      incoming[source].resize(n_items);
+      return incoming[source].data();
+    });
+    return incoming;
+  }
+
+private:
+  struct Message
+  {
+    const void *items;
+    std::size_t n_items;
+  };
+
+  void exchange(const std::vector<Message> &outgoing, std::size_t item_size,
+                const std::function<void *(int, std::size_t)> &make_room) const;
+
+  MPI_Comm user_communicator = MPI_COMM_SELF;
+  std::shared_ptr<MPI_Comm> duplicate;
+  int this_rank = 0;
+  int n_ranks = 1;
+};
+
+bool mpi_is_running();
+
+/// Whether the MPI library reports that it takes pointers to GPU memory.
+bool mpi_is_cuda_aware();
+} // namespace lobatto::internal

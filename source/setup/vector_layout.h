@@ -1,0 +1,41 @@
+#pragma once
+
+#include <lobatto/device.h>
+
+#include "backend/buffer.h"
+#include "backend/portable/basics.h"
+#include "base/communicator.h"
+
+#include <cstdint>
+#include <utility>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// A number that means the same DoF on all ranks.
+using GlobalIndex = std::uint64_t;
+
+/// Which entries a rank's part of a vector holds, and in which order.
+struct VectorLayout
+{
+  /// Collective. `owned` is ascending; its entry k is stored at `positions[k]`, or at k if
+  /// `positions` is empty.
+  VectorLayout(Device device, Communicator communicator, const std::vector<GlobalIndex> &owned,
+               const std::vector<Index> &positions = {});
+
+  Backend &backend() const { return device.backend(); }
+
+  Device device;
+  Communicator communicator;
+  Index n_owned;
+  GlobalIndex size;
+  /// Half-open.
+  std::vector<std::pair<GlobalIndex, GlobalIndex>> owned_ranges;
+  Buffer<Index> positions;
+  /// Equal on all ranks, and equal for layouts that can share vectors.
+  std::uint64_t fingerprint;
+};
+
+/// Throws unless a vector with `actual`, which may be null, fits `expected`. `role` names it.
+void require_layout(const VectorLayout *actual, const VectorLayout &expected, const char *role);
+} // namespace lobatto::internal
