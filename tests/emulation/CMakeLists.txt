@@ -1,0 +1,25 @@
+# A GPU that runs the kernels' text on the host, for machines that have none.
+
+find_library(LOBATTO_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
+
+lobatto_quote_file(running_thread "${CMAKE_CURRENT_SOURCE_DIR}/running_thread.h")
+lobatto_quote_file(cuda_words "${CMAKE_CURRENT_SOURCE_DIR}/cuda_words.cuh")
+set(emulation_sources "${CMAKE_CURRENT_BINARY_DIR}/lobatto-generated/emulation_sources.cc")
+lobatto_write_if_changed("${emulation_sources}" "#include \"host_compiler.h\"
+const std::vector<lobatto::internal::SourceFile> &lobatto::testing::emulation_sources()
+{
+  static const std::vector<internal::SourceFile> files = {
+    {\"running_thread.h\", ${running_thread}}, {\"cuda_words.cuh\", ${cuda_words}}};
+  return files;
+}\n")
+
+add_library(lobatto_emulation STATIC
+            block_scheduler.cc emulated_gpu.cc host_compiler.cc "${emulation_sources}")
+set_target_properties(lobatto_emulation PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_include_directories(lobatto_emulation PUBLIC .)
+target_compile_options(lobatto_emulation PRIVATE -O2)
+target_compile_definitions(lobatto_emulation PRIVATE LOBATTO_HOST_COMPILER="${CMAKE_CXX_COMPILER}"
+                           $<$<BOOL:${LOBATTO_HAS_CUDA}>:LOBATTO_HAS_CUDA>)
+target_link_libraries(lobatto_emulation
+                      PRIVATE lobatto_internals ${LOBATTO_BOOST_CONTEXT} ${CMAKE_DL_LIBS}
+                      INTERFACE lobatto)

@@ -1,0 +1,129 @@
+#include "emulated_gpu.h"
+
+#include "backend/cuda/compiler.h"
+#include "base/fail.h"
+#include "block_scheduler.h"
+#include "host_compiler.h"
+
+#include <cstring>
+#include <new>
+#include <optional>
+#include <utility>
+
+namespace lobatto::testing
+{
+using namespace internal;
+
+namespace
+{
+class EmulatedGpu final : public Gpu
+{
+public:
+  std::string name() const override { return "emulated GPU"; }
+
+  Limits limits() const override { return {2, std::size_t(227) << 10U}; }
+
+  void upload(void *destination, const void *source, const std::size_t bytes) override
+  {
+    download(destination, source, bytes);
+  }
+
+  void download(void *destination, const void *source, const std::size_t bytes) override
+  {
+    copy(destination, source, bytes);
+    synchronize();
+  }
+
+  void copy(void *destination, const void *source, const std::size_t bytes) override
+  {
+    if (bytes > 0)
+      queue([=] { std::memcpy(destination, source, bytes); });
+  }
+
+  void set_zero(void *destination, const std::size_t bytes) override
+  {
+    if (bytes > 0)
+      queue([=] { std::memset(destination, 0, bytes); });
+  }
+
+  void synchronize() override { require(!graph, "Recorded work waits for the device."); }
+  void wait_for_mark() override { synchronize(); }
+
+  /// Like a CUDA graph, it repeats the queued calls with the arguments that they had.
+  std::function<void()> record(const std::function<void()> &work) override
+  {
+    graph.emplace();
+    try {
+      work();
+    } catch (...) {
+      graph.reset();
+      throw;
+    }
+    return [this, calls = std::exchange(graph, std::nullopt).value_or(Calls())] {
+      for (const auto &call : calls)
+        queue(call);
+    };
+  }
+
+  void launch(Kernel handle, const LaunchShape &shape, const void *argument) override
+  {
+    require(shape.n_blocks > 0 && shape.n_block_rows > 0 && shape.n_block_rows < 65536 &&
+                shape.n_threads > 0 && shape.n_threads <= max_block_size,
+            "A GPU cannot launch ", shape.n_blocks, " x ", shape.n_block_rows, " blocks of ",
+            shape.n_threads, " threads.");
+    require(shape.shared_bytes <= limits().shared_bytes_per_block, "A kernel needs ",
+            shape.shared_bytes, " bytes of shared memory, but the GPU has ",
+            limits().shared_bytes_per_block, ". Use fewer quadrature points.");
+    const auto *kernel = static_cast<const EmulatedKernel *>(handle);
+    const auto *bytes = static_cast<const char *>(argument);
+    queue([kernel, shape, copy = std::vector<char>(bytes, bytes + kernel->argument_bytes)] {
+      run_grid(*kernel, shape, copy.data());
+    });
+  }
+
+private:
+  using Calls = std::vector<std::function<void()>>;
+
+  static constexpr std::align_val_t alignment{256};
+  static constexpr std::size_t capacity = std::size_t(4) << 30U;
+
+  void queue(const std::function<void()> &call)
+  {
+    if (graph)
+      graph->push_back(call);
+    else
+      call();
+  }
+
+  Kernel load(const KernelName &name) override
+  {
+#ifdef LOBATTO_HAS_CUDA
+    compile_kernel(name, 90);
+#endif
+    return &load_for_host(name);
+  }
+
+  void *try_allocate(const std::size_t bytes, Memory /*kind*/) override
+  {
+    if (bytes > capacity - allocated_bytes())
+      return nullptr;
+    void *memory = ::operator new(bytes, alignment, std::nothrow);
+    return memory != nullptr ? std::memset(memory, 0xff, bytes) : nullptr;
+  }
+
+  void deallocate(void *memory, Memory /*kind*/) noexcept override
+  {
+    ::operator delete(memory, alignment);
+  }
+
+  std::optional<Calls> graph;
+};
+} // namespace
+
+std::shared_ptr<Backend> emulated_gpu()
+{
+  // Never destroyed: deal.II's vector pool frees memory after `main`.
+  static const auto *const gpu = new std::shared_ptr<Backend>(std::make_shared<EmulatedGpu>());
+  return *gpu;
+}
+} // namespace lobatto::testing
