@@ -35,6 +35,9 @@ public:
   /// Waits until all work given to the device is done.
   void synchronize() const;
 
+  /// The memory that this rank's Lobatto objects hold on the device.
+  std::size_t allocated_bytes() const;
+
   /// @cond INTERNAL
   explicit Device(std::shared_ptr<internal::Backend> backend);
   internal::Backend &backend() const { return *shared_backend; }

@@ -80,4 +80,9 @@ void Device::synchronize() const
 {
   shared_backend->synchronize();
 }
+
+std::size_t Device::allocated_bytes() const
+{
+  return shared_backend->allocated_bytes();
+}
 } // namespace lobatto
