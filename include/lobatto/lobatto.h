@@ -12,4 +12,5 @@
 #include <lobatto/point_values.h>
 #include <lobatto/solver_cg.h>
 #include <lobatto/space.h>
+#include <lobatto/tridiagonal.h>
 #include <lobatto/vector.h>
