@@ -12,5 +12,6 @@
 #include <lobatto/point_values.h>
 #include <lobatto/solver_cg.h>
 #include <lobatto/space.h>
+#include <lobatto/sparse_matrix.h>
 #include <lobatto/tridiagonal.h>
 #include <lobatto/vector.h>

@@ -1,0 +1,227 @@
+// Copies between Lobatto's sparse matrices and those on the host.
+
+#include <lobatto/sparse_matrix.h>
+
+#include "api/index_sets.h"
+#include "operators/assembled_matrix.h"
+
+#include <deal.II/lac/sparse_matrix.h>
+#include <deal.II/lac/trilinos_sparse_matrix.h>
+
+#include <algorithm>
+
+namespace lobatto
+{
+using namespace internal;
+
+namespace
+{
+using TrilinosMatrix = dealii::TrilinosWrappers::SparseMatrix;
+
+struct Partition
+{
+  dealii::IndexSet rows, columns;
+  MPI_Comm communicator;
+};
+
+Partition on_one_rank(const Size m, const Size n)
+{
+  return {dealii::complete_index_set(m), dealii::complete_index_set(n), MPI_COMM_SELF};
+}
+
+template <typename Number>
+Partition partition_of(const dealii::SparseMatrix<Number> &matrix)
+{
+  return matrix.empty() ? on_one_rank(0, 0) : on_one_rank(matrix.m(), matrix.n());
+}
+
+Partition partition_of(const TrilinosMatrix &matrix)
+{
+  return {matrix.locally_owned_range_indices(), matrix.locally_owned_domain_indices(),
+          matrix.get_mpi_communicator()};
+}
+
+template <typename Number>
+Size row_length(const dealii::SparseMatrix<Number> &matrix, const Size row)
+{
+  return matrix.get_row_length(row);
+}
+
+Size row_length(const TrilinosMatrix &matrix, const Size row)
+{
+  return matrix.row_length(row);
+}
+
+template <typename Number, typename HostMatrix>
+HostRows<Number> read_rows(const HostMatrix &matrix, const Partition &partition)
+{
+  HostRows<Number> host{partition.columns.size()};
+  for (const auto row : partition.rows) {
+    // A Trilinos iterator that passes the end of a row searches for the next, and copies it.
+    if (const Size length = row_length(matrix, row); length > 0) {
+      auto entry = matrix.begin(row);
+      for (Size k = 0; k < length; ++k) {
+        if (k > 0)
+          ++entry;
+        host.columns.push_back(entry->column());
+        host.values.push_back(static_cast<Number>(entry->value()));
+      }
+    }
+    host.row_starts.push_back(host.columns.size());
+  }
+  return host;
+}
+
+template <typename Number>
+std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const Partition &partition,
+                                                HostRows<Number> host, const SparseMatrixData &data)
+{
+  const Communicator communicator(partition.communicator);
+  const unsigned int width = data.block_width > 0 ? data.block_width : data.block_size;
+  if (data.block_size != 1 || width != 1)
+    communicator.agree([&] { host = gather_blocks(host, data.block_size, width); });
+  const auto layout = [&](const dealii::IndexSet &set) {
+    std::vector<GlobalIndex> owned;
+    owned.reserve(set.n_elements());
+    for (const auto index : set)
+      owned.push_back(index);
+    return std::make_shared<const VectorLayout>(device, communicator, owned);
+  };
+  // Two statements, since all ranks must make these collective calls in one order.
+  const auto range = layout(partition.rows);
+  const auto domain = layout(partition.columns);
+  auto matrix = std::make_shared<AssembledMatrix<Number>>(
+      std::make_shared<const SparsePattern>(range, domain, host));
+  device.backend().upload(matrix->values.data(), host.values.data(),
+                          sizeof(Number) * host.values.size());
+  return matrix;
+}
+
+template <typename Number, typename HostMatrix>
+std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const HostMatrix &matrix,
+                                                const SparseMatrixData &data)
+{
+  const Partition partition = partition_of(matrix);
+  require(partition.rows.size() > 0, "The deal.II matrix is empty.");
+  return upload(device, partition, read_rows<Number>(matrix, partition), data);
+}
+
+/// Puts the entries of `source` into the pattern of `target`, whose columns it sorts.
+template <typename Number, typename HostNumber>
+void fit_into(HostRows<HostNumber> &target, const HostRows<Number> &source,
+              const dealii::IndexSet &rows)
+{
+  GlobalIndex *columns = target.columns.data();
+  for (Size row = 0; row < rows.n_elements(); ++row)
+    std::sort(columns + target.row_starts[row], columns + target.row_starts[row + 1]);
+  std::fill(target.values.begin(), target.values.end(), 0);
+  visit_entries(source, [&](const Size row, const GlobalIndex column, const Number value) {
+    GlobalIndex *end = columns + target.row_starts[row + 1];
+    const GlobalIndex *found = std::lower_bound(columns + target.row_starts[row], end, column);
+    if (found != end && *found == column)
+      target.values[found - columns] = static_cast<HostNumber>(value);
+    else if (value != 0)
+      fail("The pattern of the deal.II matrix lacks entry (", rows.nth_index_in_set(row), ", ",
+           column, ").");
+  });
+}
+
+template <typename Number, typename HostMatrix>
+void download(const AssembledMatrix<Number> &source, HostMatrix &matrix)
+{
+  using HostNumber = typename HostMatrix::value_type;
+  const SparsePattern &pattern = *source.pattern;
+  const Partition partition = partition_of(matrix);
+  HostRows<HostNumber> host;
+  pattern.communicator().agree([&] {
+    require(partition.rows.size() == pattern.range->size &&
+                partition.columns.size() == pattern.domain->size,
+            "The deal.II matrix is ", partition.rows.size(), " x ", partition.columns.size(),
+            ", not ", pattern.range->size, " x ", pattern.domain->size, ".");
+    require(partition.rows == owned_set(*pattern.range),
+            "The rows of the deal.II matrix are partitioned in another way.");
+    host = read_rows<HostNumber>(matrix, partition);
+    fit_into(host, source.download(), partition.rows);
+  });
+
+  const std::vector<dealii::types::global_dof_index> columns(host.columns.begin(),
+                                                             host.columns.end());
+  const GlobalIndex *start = host.row_starts.data();
+  for (const auto row : partition.rows) {
+    if (start[1] > start[0])
+      matrix.set(row, start[1] - start[0], &columns[*start], &host.values[*start], false);
+    ++start;
+  }
+  matrix.compress(dealii::VectorOperation::insert);
+}
+} // namespace
+
+template <typename Number>
+template <typename OtherNumber>
+SparseMatrix<Number>::SparseMatrix(const Device &device,
+                                   const dealii::SparseMatrix<OtherNumber> &matrix,
+                                   const AdditionalData &data)
+    : shared(upload<Number>(device, matrix, data))
+{
+}
+
+template <typename Number>
+SparseMatrix<Number>::SparseMatrix(const Device &device, const TrilinosMatrix &matrix,
+                                   const AdditionalData &data)
+    : shared(upload<Number>(device, matrix, data))
+{
+}
+
+template <typename Number>
+template <typename Integer>
+SparseMatrix<Number>::SparseMatrix(const Device &device, const CsrArrays<Number, Integer> &arrays,
+                                   const AdditionalData &data)
+{
+  HostRows<Number> host = convert_indices<GlobalIndex>(arrays);
+  check_structure(host);
+  const Partition partition = on_one_rank((host.row_starts.size() - 1) * host.block_height,
+                                          host.n_columns * host.block_width);
+  shared = upload(device, partition, std::move(host), data);
+}
+
+template <typename Number>
+template <typename OtherNumber>
+void SparseMatrix<Number>::copy_to(dealii::SparseMatrix<OtherNumber> &matrix) const
+{
+  download(assembled(), matrix);
+}
+
+template <typename Number>
+void SparseMatrix<Number>::copy_to(TrilinosMatrix &matrix) const
+{
+  download(assembled(), matrix);
+}
+
+template <typename Number>
+template <typename Integer>
+void SparseMatrix<Number>::copy_to(CsrArrays<Number, Integer> &arrays) const
+{
+  arrays = convert_indices<Integer>(assembled().download());
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses)
+#define LOBATTO_INSTANTIATE_IN(Number, ...)                                                        \
+  template SparseMatrix<Number>::SparseMatrix(const Device &, const __VA_ARGS__ &,                 \
+                                              const AdditionalData &);                             \
+  template void SparseMatrix<Number>::copy_to(__VA_ARGS__ &) const;
+
+#define LOBATTO_INSTANTIATE(Number)                                                                \
+  LOBATTO_INSTANTIATE_IN(Number, dealii::SparseMatrix<float>)                                      \
+  LOBATTO_INSTANTIATE_IN(Number, dealii::SparseMatrix<double>)                                     \
+  LOBATTO_INSTANTIATE_IN(Number, TrilinosMatrix)                                                   \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, int>)                                           \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, unsigned int>)                                  \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, long>)                                          \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, unsigned long>)                                 \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, long long>)                                     \
+  LOBATTO_INSTANTIATE_IN(Number, CsrArrays<Number, unsigned long long>)
+// NOLINTEND(bugprone-macro-parentheses)
+
+LOBATTO_INSTANTIATE(float)
+LOBATTO_INSTANTIATE(double)
+} // namespace lobatto

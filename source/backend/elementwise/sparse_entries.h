@@ -1,0 +1,129 @@
+#pragma once
+
+#include "backend/portable/local_vector.h"
+#include "backend/portable/reduction.h"
+#include "backend/portable/update.h"
+
+namespace lobatto::internal::sparse
+{
+/// left · value · right, rounded the same way if the factors swap places.
+template <typename Number>
+Number scaled(const Number left, const Number value, const Number right)
+{
+  return (left < right ? right : left) * value * (left < right ? left : right);
+}
+
+/// For numbers that are not negative, which are ordered like their bits.
+template <typename Number>
+void raise_atomically(Number *target, const Number value)
+{
+  if (value <= *target)
+    return;
+#ifdef __CUDACC_RTC__
+  if constexpr (sizeof(Number) == sizeof(int))
+    atomicMax(reinterpret_cast<int *>(target), __float_as_int(value));
+  else
+    atomicMax(reinterpret_cast<long long *>(target), __double_as_longlong(value));
+#else
+  *target = value;
+#endif
+}
+
+inline double square_root(const double x)
+{
+#ifdef __CUDACC_RTC__
+  return sqrt(x);
+#else
+  return __builtin_sqrt(x);
+#endif
+}
+
+// Bodies of an `EntryLoop`.
+
+template <typename Number, bool scales_rows, bool scales_columns>
+struct Scale
+{
+  static constexpr bool uses_row = scales_rows, uses_column = scales_columns, has_result = true;
+  const Number *left;
+  LocalVector<const Number> right;
+
+  Number operator()(const Index row, const Index column, const Number value) const
+  {
+    if constexpr (scales_rows && scales_columns)
+      return scaled(left[row], value, right[column]);
+    return value * (scales_rows ? left[row] : right[column]);
+  }
+};
+
+template <typename Number>
+struct ExtractDiagonal
+{
+  static constexpr bool uses_row = true, uses_column = true, has_result = false;
+  Number *diagonal;
+
+  void operator()(const Index row, const Index column, const Number value) const
+  {
+    if (row == column)
+      diagonal[row] = value;
+  }
+};
+
+/// The largest magnitude in each row and column of the matrix as it would be after scaling.
+template <typename Number>
+struct FindMaxima
+{
+  static constexpr bool uses_row = true, uses_column = true, has_result = false;
+  const Number *left;
+  LocalVector<const Number> right;
+  Number *row_maxima;
+  LocalVector<Number> column_maxima;
+
+  void operator()(const Index row, const Index column, const Number value) const
+  {
+    const Number size = magnitude(scaled(left[row], value, right[column]));
+    raise_atomically(&row_maxima[row], size);
+    raise_atomically(&column_maxima[column], size);
+  }
+};
+
+// Bodies of `for_each` and `reduce`.
+
+template <typename Number>
+struct ScatterMaxima
+{
+  Number *y;
+  const Number *x;
+  const Index *positions;
+
+  void operator()(const Size i) const { raise_atomically(y + positions[i], x[i]); }
+};
+
+/// Divides each factor by the root of its size, unless that is zero. Finds how far the sizes are
+/// from 1, and whether any is zero.
+template <typename Number>
+struct DivideByRoots : Maximum
+{
+  static constexpr int n_results = 2;
+  Number *factors;
+  const Number *sizes;
+
+  void operator()(const Size i, double *terms) const
+  {
+    const double size = magnitude(sizes[i]);
+    if (size > 0)
+      factors[i] = static_cast<Number>(factors[i] / square_root(size));
+    terms[0] = size == 0 ? 0 : magnitude(size - 1);
+    terms[1] = size == 0 ? 1 : 0;
+  }
+};
+
+template <typename Number>
+struct UpdateWithProduct
+{
+  Update<Number> update;
+  const Number *x;
+  const Number *product;
+
+  void operator()(const Size i) const { update.out[i] = update.result(i, x[i], product[i]); }
+};
+} // namespace lobatto::internal::sparse

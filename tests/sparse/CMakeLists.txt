@@ -1,0 +1,4 @@
+foreach(case copies)
+  lobatto_add_test_driver(sparse-${case}-test ${case}.cc LIBRARIES lobatto_emulation)
+  lobatto_add_output_tests(sparse-${case}-test MATCHING ${case} EMULATED ${case})
+endforeach()
