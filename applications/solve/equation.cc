@@ -1,0 +1,207 @@
+#include "equation.h"
+
+#include "errors.h"
+
+#include <deal.II/base/quadrature_lib.h>
+
+#include <deal.II/dofs/dof_tools.h>
+
+#include <deal.II/fe/fe_values.h>
+
+#include <deal.II/numerics/vector_tools_boundary.h>
+
+namespace solve
+{
+using namespace dealii;
+
+namespace
+{
+using BoundaryType = BoundarySettings::Type;
+using EquationType = EquationSettings::Type;
+
+/// A constant is passed as a number, which takes no memory and has the fastest kernels.
+template <int dim>
+lobatto::Coefficient to_coefficient(const Formula<dim> &formula)
+{
+  if (formula.constant())
+    return *formula.constant();
+  return static_cast<const Function<dim> &>(formula);
+}
+
+ComponentMask fixed_components(const BoundarySettings &boundary, const unsigned int n_components)
+{
+  ComponentMask mask(n_components, boundary.components.empty());
+  for (const unsigned int component : boundary.components)
+    mask.set(component, true);
+  return mask;
+}
+} // namespace
+
+template <int dim>
+Equation<dim>::Field::Field(const FieldText &text, const unsigned int n_components,
+                            const Range range)
+    : general(text.general, n_components, range)
+{
+  for (const auto &[id, formula] : text.by_material)
+    by_material.try_emplace(id, formula, n_components, range);
+}
+
+template <int dim>
+const Formula<dim> &Equation<dim>::Field::in_material(const unsigned int id) const
+{
+  return by_material.count(id) > 0 ? by_material.at(id) : general;
+}
+
+template <int dim>
+lobatto::Coefficient Equation<dim>::Field::coefficient(const Domain &domain,
+                                                       const lobatto::Space &space) const
+{
+  if (by_material.empty())
+    return to_coefficient(general);
+
+  std::map<types::material_id, double> constants;
+  for (const auto &coarse_cell : domain.dof_handler.cell_iterators_on_level(0)) {
+    const auto constant = in_material(coarse_cell->material_id()).constant();
+    if (!constant)
+      return at_points(domain, space);
+    constants[coarse_cell->material_id()] = *constant;
+  }
+  return constants;
+}
+
+template <int dim>
+lobatto::Coefficient Equation<dim>::Field::at_points(const Domain &domain,
+                                                     const lobatto::Space &space) const
+{
+  FEValues<dim> fe_values(domain.mapping, domain.dof_handler.get_fe(),
+                          QGauss<dim>(space.degree() + 1), update_quadrature_points);
+  std::vector<double> values;
+  agree_on_errors([&] {
+    for (const auto &cell : domain.dof_handler.active_cell_iterators()) {
+      if (!cell->is_locally_owned())
+        continue;
+      fe_values.reinit(cell);
+      for (const Point<dim> &point : fe_values.get_quadrature_points())
+        for (unsigned int component = 0; component < general.n_components; ++component)
+          values.push_back(in_material(cell->material_id()).value(point, component));
+    }
+  });
+  lobatto::PointValues<double> point_values(space, general.n_components);
+  point_values.copy_from(values);
+  return point_values;
+}
+
+template <int dim>
+Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsigned int n_components)
+    : settings(settings), value(settings.value, n_components),
+      robin_coefficient(settings.robin_coefficient, 1, Range::not_negative)
+{
+  if (settings.direction >= dim)
+    fail("A periodic boundary has the Direction z, but the dimension is 2.");
+  for (const unsigned int component : settings.components)
+    if (n_components == 1 || component >= n_components)
+      fail("A boundary's Components name ", "xyz"[component], ", but the solution ",
+           n_components == 1 ? "is a scalar." : "has x and y only.");
+}
+
+template <int dim>
+Equation<dim>::Equation(const Settings &settings)
+    : type(settings.equation.type), components(type == EquationType::elasticity ? dim : 1),
+      diffusion(settings.equation.diffusion, 1, Range::positive),
+      reaction(settings.equation.reaction, 1, Range::any),
+      lambda(settings.equation.lambda, 1, Range::any), mu(settings.equation.mu, 1, Range::positive),
+      source(settings.equation.source, components, Range::any)
+{
+  for (const BoundarySettings &boundary : settings.boundaries)
+    boundaries.emplace_back(boundary, components);
+}
+
+template <int dim>
+auto Equation<dim>::boundaries_of_type(const BoundaryType wanted, const Domain &domain) const
+    -> std::map<unsigned int, const Boundary *>
+{
+  std::map<unsigned int, const Boundary *> result;
+  for (const unsigned int id : domain.boundary_ids) {
+    const auto boundary = std::find_if(boundaries.begin(), boundaries.end(), [&](const auto &b) {
+      return b.settings.ids.empty() || std::count(b.settings.ids.begin(), b.settings.ids.end(), id);
+    });
+    if (boundary->settings.type == wanted)
+      result[id] = &*boundary;
+  }
+  return result;
+}
+
+template <int dim>
+void Equation<dim>::make_constraints(const Domain &domain,
+                                     AffineConstraints<double> &constraints) const
+{
+  const DoFHandler<dim> &dof_handler = domain.dof_handler;
+  const IndexSet relevant_dofs = DoFTools::extract_locally_relevant_dofs(dof_handler);
+#if DEAL_II_VERSION_GTE(9, 6, 0)
+  constraints.reinit(dof_handler.locally_owned_dofs(), relevant_dofs);
+#else
+  constraints.reinit(relevant_dofs);
+#endif
+  DoFTools::make_hanging_node_constraints(dof_handler, constraints);
+  for (const Boundary &boundary : boundaries)
+    if (const auto &periodic = boundary.settings; periodic.type == BoundaryType::periodic)
+      DoFTools::make_periodicity_constraints(dof_handler, periodic.ids[0], periodic.ids[1],
+                                             periodic.direction, constraints);
+  agree_on_errors([&] {
+    for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
+      VectorTools::interpolate_boundary_values(domain.mapping, dof_handler, id, boundary->value,
+                                               constraints,
+                                               fixed_components(boundary->settings, components));
+  });
+  constraints.close();
+}
+
+template <int dim>
+lobatto::Physics Equation<dim>::physics(const Domain &domain, const lobatto::Space &space) const
+{
+  const auto in_cells = [&]() -> lobatto::Physics {
+    if (type == EquationType::poisson)
+      return lobatto::Laplace(diffusion.coefficient(domain, space));
+    if (type == EquationType::helmholtz)
+      return lobatto::Helmholtz(diffusion.coefficient(domain, space),
+                                reaction.coefficient(domain, space));
+    return lobatto::Elasticity(lambda.coefficient(domain, space), mu.coefficient(domain, space));
+  };
+  lobatto::Physics result = in_cells();
+  for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::robin, domain))
+    result = result.with_robin(id, to_coefficient(boundary->robin_coefficient));
+  return result;
+}
+
+template <int dim>
+lobatto::Load Equation<dim>::load(const Domain &domain, const lobatto::Space &space) const
+{
+  lobatto::Load result{source.coefficient(domain, space)};
+  for (const BoundaryType with_flux : {BoundaryType::neumann, BoundaryType::robin})
+    for (const auto &[id, boundary] : boundaries_of_type(with_flux, domain))
+      result.boundary_fluxes.emplace(id, to_coefficient(boundary->value));
+  return result;
+}
+
+template <int dim>
+bool Equation<dim>::leaves_constant_free(const Domain &domain) const
+{
+  if (type == EquationType::helmholtz && !reaction.is_zero())
+    return false;
+  for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::robin, domain))
+    if (boundary->robin_coefficient.constant() != 0.)
+      return false;
+
+  ComponentMask fixed(components, false);
+  for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
+    fixed = fixed | fixed_components(boundary->settings, components);
+  for (unsigned int component = 0; component < components; ++component)
+    if (type == EquationType::elasticity && !fixed[component])
+      fail("Nothing holds the body in the direction ", "xyz"[component],
+           ". Elasticity needs a Dirichlet or Robin condition for each component.");
+  return !fixed[0];
+}
+
+template class Equation<2>;
+template class Equation<3>;
+} // namespace solve

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <iosfwd>
+#include <string>
+
+namespace solve
+{
+/// The lines of a UTF-8 file, each ended by "\n", with no byte-order mark, tab or trailing blank.
+std::string read_text_file(const std::filesystem::path &path);
+
+/// In lower case, with its dot.
+std::string extension_of(const std::filesystem::path &path);
+
+/// A file that is written under another name, and replaces its destination only when complete.
+class DraftFile
+{
+public:
+  /// Creates the draft, empty. Throws if the destination cannot be written.
+  explicit DraftFile(const std::filesystem::path &destination);
+  DraftFile(const DraftFile &) = delete;
+  DraftFile &operator=(const DraftFile &) = delete;
+  ~DraftFile();
+
+  const std::filesystem::path &path() const { return draft; }
+  void write(const std::function<void(std::ostream &)> &writer) const;
+  void publish() const;
+
+private:
+  std::filesystem::path destination, draft;
+};
+} // namespace solve

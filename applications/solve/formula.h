@@ -1,0 +1,34 @@
+#pragma once
+
+#include "settings.h"
+
+#include <deal.II/base/auto_derivative_function.h>
+#include <deal.II/base/function_parser.h>
+
+namespace solve
+{
+/// The values that a formula may take. All are finite.
+enum class Range { any, not_negative, positive };
+
+/// A user's formula of x, y, z and pi. Its errors name the parameter that holds it.
+template <int dim>
+class Formula : public dealii::AutoDerivativeFunction<dim>
+{
+public:
+  /// The text has one expression for each component, or one for all. Throws if it is malformed.
+  explicit Formula(const FormulaText &formula, unsigned int n_components = 1,
+                   Range range = Range::any);
+
+  /// Throws for a value outside the range.
+  double value(const dealii::Point<dim> &point, unsigned int component) const override;
+
+  /// The value, if it is the same at all points and in all components.
+  std::optional<double> constant() const { return constant_value; }
+
+private:
+  FormulaText formula;
+  Range range;
+  dealii::FunctionParser<dim> parser;
+  std::optional<double> constant_value;
+};
+} // namespace solve

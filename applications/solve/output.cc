@@ -1,0 +1,161 @@
+#include "output.h"
+
+#include "errors.h"
+#include "files.h"
+
+#include <deal.II/numerics/data_out.h>
+
+#include <boost/algorithm/string/replace.hpp>
+
+namespace solve
+{
+namespace
+{
+using namespace dealii;
+namespace fs = std::filesystem;
+
+unsigned int this_rank()
+{
+  return Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
+}
+
+fs::path solution_path(const OutputSettings &output, const unsigned int cycle)
+{
+  fs::path path = output.solution;
+  if (output.every_cycle)
+    path.replace_filename(path.stem().string() + "-" + std::to_string(cycle) +
+                          path.extension().string());
+  return path;
+}
+
+fs::path piece_path(fs::path record, const unsigned int rank)
+{
+  return record.replace_extension(std::to_string(rank) + ".vtu");
+}
+
+std::string xml_escaped(std::string text)
+{
+  boost::replace_all(text, "&", "&amp;");
+  boost::replace_all(text, "<", "&lt;");
+  boost::replace_all(text, "\"", "&quot;");
+  return text;
+}
+
+template <int dim>
+void write_vtu(const DataOut<dim> &data, const fs::path &path)
+{
+  std::optional<DraftFile> file;
+  agree_on_errors([&] {
+    if (this_rank() == 0)
+      file.emplace(path);
+  });
+  if (Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) == 1)
+    file->write([&](std::ostream &out) { data.write_vtu(out); });
+  else
+    data.write_vtu_in_parallel(
+        Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : ""),
+        MPI_COMM_WORLD);
+  agree_on_errors([&] {
+    if (file)
+      file->publish();
+  });
+}
+
+template <int dim>
+void write_pvtu(const DataOut<dim> &data, const fs::path &path)
+{
+  std::vector<std::string> piece_names(Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD));
+  for (unsigned int rank = 0; rank < piece_names.size(); ++rank)
+    piece_names[rank] = xml_escaped(piece_path(path, rank).filename());
+
+  // No file is replaced until all are complete.
+  std::optional<DraftFile> piece;
+  std::optional<DraftFile> record;
+  agree_on_errors([&] {
+    piece.emplace(piece_path(path, this_rank())).write([&](auto &out) { data.write_vtu(out); });
+    if (this_rank() == 0)
+      record.emplace(path).write([&](auto &out) { data.write_pvtu_record(out, piece_names); });
+  });
+  agree_on_errors([&] {
+    piece->publish();
+    if (record)
+      record->publish();
+  });
+}
+} // namespace
+
+void require_writable_output(const Settings &settings)
+{
+  const OutputSettings &output = settings.output;
+  std::vector<fs::path> paths;
+  if (!output.solution.empty()) {
+    const std::string extension = extension_of(output.solution);
+    if (extension != ".vtu" && extension != ".pvtu")
+      fail("The name of the output ", output.solution.string(), " must end in .vtu or .pvtu.");
+    paths.push_back(solution_path(output, 1));
+    if (extension == ".pvtu")
+      paths.push_back(piece_path(paths.front(), this_rank()));
+  }
+  if (!output.summary.empty())
+    paths.push_back(output.summary);
+
+  agree_on_errors([&] {
+    std::vector<fs::path> taken = {settings.parameter_file, settings.mesh.file};
+    for (const fs::path &path : paths) {
+      const DraftFile trial(path);
+      for (const fs::path &other : taken)
+        if (!other.empty() &&
+            fs::weakly_canonical(fs::absolute(other)) == fs::weakly_canonical(fs::absolute(path)))
+          fail("Cannot write ", path.string(), ": the run uses that file for something else.");
+      taken.push_back(path);
+    }
+  });
+}
+
+template <int dim>
+void write_solution(const Solution<dim> &solution, const Settings &settings,
+                    const unsigned int cycle)
+{
+  const unsigned int n_components = solution.dof_handler.get_fe().n_components();
+  const auto &mesh = solution.dof_handler.get_triangulation();
+  Vector<float> material_ids(mesh.n_active_cells());
+  for (const auto &cell : mesh.active_cell_iterators())
+    material_ids[cell->active_cell_index()] = cell->material_id();
+
+  DataOut<dim> data;
+  DataOutBase::VtkFlags flags;
+  flags.write_higher_order_cells = true;
+  flags.compression_level = decltype(flags.compression_level)::best_speed;
+  data.set_flags(flags);
+  data.attach_dof_handler(solution.dof_handler);
+  data.add_data_vector(
+      solution.values, std::vector<std::string>(n_components, "u"), DataOut<dim>::type_dof_data,
+      std::vector(n_components, n_components == 1
+                                    ? DataComponentInterpretation::component_is_scalar
+                                    : DataComponentInterpretation::component_is_part_of_vector));
+  data.add_data_vector(material_ids, "material_id", DataOut<dim>::type_cell_data);
+  data.build_patches(solution.mapping, std::max(settings.degree, settings.mapping_degree),
+                     settings.mapping_degree > 1 ? DataOut<dim>::curved_inner_cells
+                                                 : DataOut<dim>::no_curved_cells);
+
+  const fs::path path = solution_path(settings.output, cycle);
+  if (extension_of(path) == ".pvtu")
+    write_pvtu(data, path);
+  else
+    write_vtu(data, path);
+}
+
+void write_summary(const RunResult &run, const Settings &settings)
+{
+  agree_on_errors([&] {
+    if (settings.output.summary.empty() || this_rank() != 0)
+      return;
+    const DraftFile file(settings.output.summary);
+    file.write([&](std::ostream &out) { write_json(out, run, settings); });
+    file.publish();
+  });
+}
+
+template void write_solution(const Solution<2> &, const Settings &, unsigned int);
+template void write_solution(const Solution<3> &, const Settings &, unsigned int);
+} // namespace solve

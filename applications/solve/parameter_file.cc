@@ -1,0 +1,231 @@
+#include "parameter_file.h"
+
+#include "errors.h"
+#include "files.h"
+#include "parameter_declarations.h"
+
+#include <boost/algorithm/string.hpp>
+
+#include <set>
+
+namespace solve
+{
+namespace
+{
+using dealii::ParameterHandler;
+namespace fs = std::filesystem;
+
+/// The entries of one subsection.
+struct Section
+{
+  const ParameterHandler &parameters;
+  std::string name;
+
+  std::string text(const std::string &entry) const { return parameters.get({name}, entry); }
+  unsigned int integer(const std::string &entry) const { return std::stoul(text(entry)); }
+  double number(const std::string &entry) const { return parameters.get_double({name}, entry); }
+  FormulaText formula(const std::string &entry) const { return {name + "/" + entry, text(entry)}; }
+
+  fs::path path(const std::string &entry, const fs::path &folder) const
+  {
+    return text(entry).empty() ? fs::path() : folder / text(entry);
+  }
+
+  /// A setting that would be ignored is most likely a mistake.
+  void require_default(const std::string &entry, const std::string &default_value,
+                       const std::string &type) const
+  {
+    if (text(entry) != default_value)
+      fail(name, "/", entry, " is set, but has no meaning for the type ", type, ".");
+  }
+};
+
+/// The sections such as "Boundary 0, 3", by name, with their ids.
+using IdSections = std::map<std::string, std::vector<unsigned int>>;
+
+/// `ParameterHandler` reads declared sections only, so their names are looked up first.
+IdSections find_id_sections(const std::string &text, const std::string &kind)
+{
+  IdSections sections;
+  std::set<unsigned int> seen;
+  std::istringstream lines(text);
+  std::string line;
+  for (unsigned int number = 1; std::getline(lines, line); ++number) {
+    std::istringstream words(line.substr(0, line.find('#')));
+    std::string keyword;
+    std::string name;
+    std::getline(words >> keyword >> std::ws, name);
+    boost::trim(name);
+    if (boost::iequals(keyword, "include"))
+      fail("Line ", number, ": include is not supported.");
+    if (!boost::iequals(keyword, "subsection") || !boost::starts_with(name, kind + " ") ||
+        name == "Boundary default" || sections.count(name) > 0)
+      continue;
+
+    std::vector<std::string> ids;
+    boost::split(ids, name.substr(kind.size()), boost::is_any_of(","));
+    for (std::string &id : ids) {
+      boost::trim(id);
+      if (id.empty() || id.size() > 9 || !boost::all(id, boost::is_digit()))
+        fail("Line ", number, ": \"", name, "\" needs a list of ids, as in \"", kind, " 0, 3\".");
+      if (!seen.insert(std::stoul(id)).second)
+        fail("Line ", number, ": ", kind, " ", id, " has a section already.");
+      sections[name].push_back(std::stoul(id));
+    }
+  }
+  return sections;
+}
+
+EquationSettings read_equation(const Section &section, const IdSections &materials)
+{
+  using Type = EquationSettings::Type;
+  const std::string type = section.text("Type");
+  EquationSettings equation;
+  equation.type = std::map<std::string, Type>{{"poisson", Type::poisson},
+                                              {"helmholtz", Type::helmholtz},
+                                              {"elasticity", Type::elasticity}}
+                      .at(type);
+
+  const auto read_field = [&](const std::string &entry, const bool is_used) {
+    FieldText field{section.formula(entry), {}};
+    if (!is_used)
+      section.require_default(entry, "1", type);
+    for (const auto &[name, ids] : materials) {
+      const Section material{section.parameters, name};
+      if (!is_used)
+        material.require_default(entry, "", type);
+      if (!material.text(entry).empty())
+        for (const unsigned int id : ids)
+          field.by_material[id] = material.formula(entry);
+    }
+    return field;
+  };
+  equation.diffusion = read_field("Diffusion", equation.type != Type::elasticity);
+  equation.reaction = read_field("Reaction", equation.type == Type::helmholtz);
+  equation.lambda = read_field("Lambda", equation.type == Type::elasticity);
+  equation.mu = read_field("Mu", equation.type == Type::elasticity);
+  equation.source = read_field("Source", true);
+
+  if (!section.text("Exact solution").empty())
+    equation.exact_solution = section.formula("Exact solution");
+  for (const auto &[name, ids] : materials)
+    equation.material_ids.insert(equation.material_ids.end(), ids.begin(), ids.end());
+  return equation;
+}
+
+BoundarySettings read_boundary(const Section &section, const std::vector<unsigned int> &ids)
+{
+  using Type = BoundarySettings::Type;
+  const std::string type = section.text("Type");
+  BoundarySettings boundary;
+  boundary.ids = ids;
+  boundary.type = std::map<std::string, Type>{{"dirichlet", Type::dirichlet},
+                                              {"neumann", Type::neumann},
+                                              {"robin", Type::robin},
+                                              {"periodic", Type::periodic}}
+                      .at(type);
+  boundary.value = section.formula("Value");
+  boundary.robin_coefficient = section.formula("Robin coefficient");
+  for (const char axis : section.text("Components"))
+    if (axis >= 'x')
+      boundary.components.push_back(axis - 'x');
+  boundary.direction = section.text("Direction").front() - 'x';
+
+  if (boundary.type != Type::dirichlet)
+    section.require_default("Components", "", type);
+  if (boundary.type != Type::robin)
+    section.require_default("Robin coefficient", "1", type);
+  if (boundary.type != Type::periodic)
+    section.require_default("Direction", "x", type);
+  else if (ids.size() != 2)
+    fail(section.name, " is periodic, so it needs two ids, as in \"Boundary 0, 1\".");
+  else
+    section.require_default("Value", "0", type);
+  return boundary;
+}
+
+MeshSettings read_mesh(const Section &section, const fs::path &folder)
+{
+  MeshSettings mesh{section.path("File", folder), section.text("Generator"),
+                    section.text("Generator arguments"), section.integer("Refinements")};
+  if (!mesh.file.empty() && !mesh.generator.empty())
+    fail("Set Mesh/File or Mesh/Generator, not both.");
+  return mesh;
+}
+
+RefinementSettings read_refinement(const Section &section)
+{
+  const RefinementSettings refinement{
+      section.integer("Cycles"), section.text("Strategy") == "adaptive",
+      section.number("Refine fraction"), section.number("Coarsen fraction")};
+  if (refinement.refine_fraction + refinement.coarsen_fraction > 1)
+    fail("Refinement/Refine fraction and Coarsen fraction add up to more than 1.");
+  return refinement;
+}
+
+Settings parse(const std::string &text, const fs::path &path)
+{
+  const IdSections boundaries = find_id_sections(text, "Boundary");
+  const IdSections materials = find_id_sections(text, "Material");
+  ParameterHandler parameters;
+  declare_parameters(parameters);
+  for (const auto &[name, ids] : boundaries)
+    declare_boundary_section(parameters, name);
+  for (const auto &[name, ids] : materials)
+    declare_material_section(parameters, name);
+  std::istringstream stream(text);
+  parameters.parse_input(stream, path.filename().string());
+
+  const fs::path folder = path.parent_path();
+  const Section discretization{parameters, "Discretization"};
+  const Section solver{parameters, "Solver"};
+  const Section output{parameters, "Output"};
+  Settings settings;
+  settings.parameter_file = path;
+  settings.dimension = parameters.get_integer("Dimension");
+  settings.device = parameters.get("Device");
+  settings.degree = discretization.integer("Degree");
+  settings.mapping_degree = discretization.integer("Mapping degree");
+  settings.mesh = read_mesh({parameters, "Mesh"}, folder);
+  settings.equation = read_equation({parameters, "Equation"}, materials);
+  for (const auto &[name, ids] : boundaries)
+    settings.boundaries.push_back(read_boundary({parameters, name}, ids));
+  settings.boundaries.push_back(read_boundary({parameters, "Boundary default"}, {}));
+  settings.refinement = read_refinement({parameters, "Refinement"});
+  settings.solver = {solver.number("Tolerance"), solver.integer("Maximum iterations"),
+                     solver.integer("Smoother degree")};
+  settings.output = {output.path("Solution file", folder), output.path("Summary file", folder),
+                     parameters.get_bool({"Output"}, "Every cycle")};
+  return settings;
+}
+} // namespace
+
+Settings default_settings()
+{
+  return parse("", {});
+}
+
+Settings read_parameter_file(const fs::path &path)
+{
+  const std::string text = read_text_file(path);
+  try {
+    return parse(text, path);
+  } catch (const std::exception &error) {
+    const bool may_be_a_mesh = extension_of(path) != ".prm";
+    fail(path.string(), ": ", cause_of(error),
+         may_be_a_mesh ? " It was read as a parameter file; a mesh goes after --mesh." : "");
+  }
+}
+
+void print_parameter_template(std::ostream &out)
+{
+  ParameterHandler parameters;
+  declare_parameters(parameters);
+  parameters.enter_subsection("Mesh");
+  parameters.set("Generator", "hyper_cube");
+  parameters.set("Generator arguments", "0 : 1 : true");
+  parameters.set("Refinements", "3");
+  parameters.leave_subsection();
+  parameters.print_parameters(out, ParameterHandler::PRM | ParameterHandler::KeepDeclarationOrder);
+}
+} // namespace solve

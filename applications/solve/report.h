@@ -1,0 +1,44 @@
+#pragma once
+
+#include "settings.h"
+
+#include <cstdint>
+#include <iosfwd>
+
+namespace solve
+{
+struct ErrorNorms
+{
+  double l2 = 0;
+  double h1_seminorm = 0;
+};
+
+struct CycleResult
+{
+  std::uint64_t n_cells = 0;
+  std::uint64_t n_dofs = 0;
+  unsigned int iterations = 0;
+  /// Relative to the load.
+  double residual = 0;
+  double setup_seconds = 0;
+  double solve_seconds = 0;
+  /// Of each component.
+  std::vector<double> integral;
+  std::optional<ErrorNorms> errors;
+};
+
+struct RunResult
+{
+  std::string device;
+  unsigned int n_ranks = 0;
+  std::vector<CycleResult> cycles;
+};
+
+/// The lines from "iterations" to "integral".
+void print_solve(std::ostream &out, const CycleResult &cycle);
+
+/// The errors of all cycles, with their orders in h = cells^(-1/dimension).
+void print_error_table(std::ostream &out, const RunResult &run, unsigned int dimension);
+
+void write_json(std::ostream &out, const RunResult &run, const Settings &settings);
+} // namespace solve

@@ -1,0 +1,99 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace solve
+{
+/// A formula as the user wrote it, and the parameter that holds it, for messages.
+struct FormulaText
+{
+  std::string parameter;
+  std::string text;
+};
+
+/// A formula for the whole mesh, and those that replace it in some materials.
+struct FieldText
+{
+  FormulaText general;
+  std::map<unsigned int, FormulaText> by_material;
+};
+
+struct BoundarySettings
+{
+  enum class Type { dirichlet, neumann, robin, periodic };
+
+  /// Empty for the section that stands for all other ids.
+  std::vector<unsigned int> ids;
+  Type type = Type::dirichlet;
+  FormulaText value;
+  FormulaText robin_coefficient;
+  /// The axes of the components that a Dirichlet condition fixes. Empty means all.
+  std::vector<unsigned int> components;
+  /// The axis along which a periodic pair lies apart.
+  unsigned int direction = 0;
+};
+
+struct MeshSettings
+{
+  std::filesystem::path file;
+  std::string generator;
+  std::string generator_arguments;
+  unsigned int refinements = 0;
+};
+
+struct EquationSettings
+{
+  enum class Type { poisson, helmholtz, elasticity };
+
+  Type type = Type::poisson;
+  FieldText diffusion, reaction, lambda, mu, source;
+  std::optional<FormulaText> exact_solution;
+  /// Every id that a section names.
+  std::vector<unsigned int> material_ids;
+};
+
+struct RefinementSettings
+{
+  unsigned int cycles = 1;
+  bool adaptive = true;
+  double refine_fraction = 0;
+  double coarsen_fraction = 0;
+};
+
+struct SolverSettings
+{
+  double tolerance = 0;
+  unsigned int max_iterations = 0;
+  unsigned int smoother_degree = 0;
+};
+
+struct OutputSettings
+{
+  std::filesystem::path solution;
+  std::filesystem::path summary;
+  bool every_cycle = false;
+};
+
+/// All that a run is told. The defaults are those of parameter_file.cc.
+struct Settings
+{
+  static constexpr unsigned int max_degree = 10;
+
+  std::filesystem::path parameter_file;
+  unsigned int dimension = 0;
+  std::string device;
+  unsigned int degree = 0;
+  unsigned int mapping_degree = 0;
+  MeshSettings mesh;
+  EquationSettings equation;
+  /// The last one stands for all other ids.
+  std::vector<BoundarySettings> boundaries;
+  RefinementSettings refinement;
+  SolverSettings solver;
+  OutputSettings output;
+};
+} // namespace solve

@@ -1,0 +1,212 @@
+// The cycles of a run. deal.II makes the mesh, the DoFs and the constraints, as in any program.
+// Lobatto takes over in `Simulation::solve`, where the assembly of a matrix would be.
+
+#include "simulation.h"
+
+#include "equation.h"
+#include "errors.h"
+#include "output.h"
+
+#include <lobatto/lobatto.h>
+
+#include <deal.II/dofs/dof_tools.h>
+
+#include <deal.II/fe/fe_q.h>
+#include <deal.II/fe/fe_system.h>
+#include <deal.II/fe/mapping_q.h>
+
+#include <deal.II/grid/grid_tools.h>
+
+namespace solve
+{
+namespace
+{
+using namespace dealii;
+
+lobatto::Device choose_device(const std::string &name)
+{
+  std::optional<lobatto::Device> device;
+  agree_on_errors([&] {
+    if (name == "cpu")
+      device = lobatto::Device::cpu();
+    else
+      device = name == "cuda" ? lobatto::Device::cuda() : lobatto::Device::automatic();
+  });
+  return *device;
+}
+
+template <int dim>
+std::unique_ptr<FiniteElement<dim>> make_element(const unsigned int degree,
+                                                 const unsigned int n_components)
+{
+  if (n_components == 1)
+    return std::make_unique<FE_Q<dim>>(degree);
+  return std::make_unique<FESystem<dim>>(FE_Q<dim>(degree), n_components);
+}
+
+template <int dim>
+class Simulation
+{
+public:
+  Simulation(const Settings &settings, std::ostream &out)
+      : settings(settings), out(out), equation(settings), device(choose_device(settings.device)),
+        size_limit(settings, device.is_gpu()), mesh(MPI_COMM_WORLD),
+        mapping(settings.mapping_degree), dof_handler(mesh)
+  {
+    if (settings.equation.exact_solution)
+      exact_solution.emplace(*settings.equation.exact_solution, equation.n_components());
+  }
+
+  void run()
+  {
+    RunResult result{device.name(), Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD), {}};
+    out << "device: " << result.device << "\nranks: " << result.n_ranks << '\n';
+    announce("making the mesh");
+    make_mesh(mesh, settings, size_limit);
+    element = make_element<dim>(settings.degree, equation.n_components());
+
+    const unsigned int n_cycles = settings.refinement.cycles;
+    for (unsigned int cycle = 1; cycle <= n_cycles; ++cycle) {
+      if (n_cycles > 1)
+        out << "\ncycle " << cycle << " of " << n_cycles << '\n';
+      if (cycle > 1)
+        refine();
+      result.cycles.push_back(run_cycle());
+      if (!settings.output.solution.empty() && (settings.output.every_cycle || cycle == n_cycles)) {
+        announce("writing the solution");
+        write_solution(solution(), settings, cycle);
+      }
+    }
+    if (exact_solution)
+      print_error_table(out, result, dim);
+    write_summary(result, settings);
+  }
+
+private:
+  using Domain = typename Equation<dim>::Domain;
+
+  CycleResult run_cycle()
+  {
+    announce("numbering the DoFs");
+    dof_handler.distribute_dofs(*element);
+    CycleResult result;
+    result.n_cells = mesh.n_global_active_cells();
+    result.n_dofs = dof_handler.n_dofs();
+    out << "cells: " << result.n_cells << "\nDoFs: " << result.n_dofs << '\n';
+
+    const Domain domain{mapping, dof_handler, boundary_ids_of(mesh)};
+    solve(domain, result);
+    if (equation.leaves_constant_free(domain)) {
+      const Integrals integrals = integrate(solution());
+      values.add(-integrals.of_components[0] / integrals.volume);
+    }
+    result.integral = integrate(solution()).of_components;
+    print_solve(out, result);
+
+    if (exact_solution) {
+      announce("measuring the error");
+      // The step of the difference quotient for the exact gradient.
+      exact_solution->set_h(1e-4 * GridTools::minimal_cell_diameter(mesh, mapping));
+      result.errors = measure_errors(solution(), *exact_solution);
+    }
+    return result;
+  }
+
+  void solve(const Domain &domain, CycleResult &result)
+  {
+    announce("setting up the operator");
+    const double start = MPI_Wtime();
+    const bool is_singular = equation.leaves_constant_free(domain);
+    equation.make_constraints(domain, constraints);
+    values.reinit(dof_handler.locally_owned_dofs(),
+                  DoFTools::extract_locally_relevant_dofs(dof_handler), MPI_COMM_WORLD);
+
+    const lobatto::Space space(device, mapping, dof_handler, constraints);
+    const lobatto::Operator<double> A(space, equation.physics(domain, space));
+    lobatto::Vector<double> b = A.compute_right_hand_side(equation.load(domain, space));
+    if (is_singular)
+      balance(b);
+
+    announce("setting up multigrid");
+    lobatto::MultigridData multigrid_data;
+    multigrid_data.smoother.degree = settings.solver.smoother_degree;
+    const lobatto::Multigrid<double> M(A, multigrid_data);
+    lobatto::Vector<double> x(space);
+    const double load_norm = b.l2_norm();
+    result.setup_seconds = MPI_Wtime() - start;
+
+    announce("solving");
+    SolverControl control(settings.solver.max_iterations, settings.solver.tolerance * load_norm);
+    try {
+      lobatto::SolverCG<double>(control).solve(A, x, b, M);
+    } catch (const SolverControl::NoConvergence &stop) {
+      fail("CG did not converge: after ", stop.last_step, " iterations the relative residual is ",
+           stop.last_residual / load_norm, ". See Tolerance and Maximum iterations in Solver.");
+    }
+    device.synchronize();
+    result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
+    result.iterations = control.last_step();
+    result.residual = load_norm > 0 ? control.last_value() / load_norm : 0;
+
+    x.copy_to(values);
+    constraints.distribute(values);
+    values.update_ghost_values();
+  }
+
+  /// Where constants are in the operator's kernel, the load's sum must be zero. This removes what
+  /// the quadrature has left of it.
+  void balance(lobatto::Vector<double> &b)
+  {
+    values = 1;
+    constraints.set_zero(values);
+    lobatto::Vector<double> ones(b);
+    ones.copy_from(values);
+    const double sum = ones * b;
+    if (std::abs(sum) > 0.01 * b.l1_norm())
+      fail("There is no solution: with no Dirichlet or Robin condition, the integrals of the "
+           "source and the boundary fluxes must add up to 0, not ",
+           sum, ".");
+    b.add(-sum / ones.norm_sqr(), ones);
+  }
+
+  void refine()
+  {
+    announce("refining the mesh");
+    if (settings.refinement.adaptive) {
+      const double growth = 1 + settings.refinement.refine_fraction * ((1 << dim) - 1);
+      size_limit.require_room_for(growth * mesh.n_global_active_cells(), "This cycle");
+      flag_cells(mesh, solution(), settings.refinement);
+      mesh.execute_coarsening_and_refinement();
+    } else
+      mesh.refine_global();
+  }
+
+  Solution<dim> solution() const { return {mapping, dof_handler, values}; }
+
+  void announce(const char *stage) const { out << "  " << stage << " ..." << std::endl; }
+
+  const Settings &settings;
+  std::ostream &out;
+  const Equation<dim> equation;
+  std::optional<Formula<dim>> exact_solution;
+  const lobatto::Device device;
+  const SizeLimit size_limit;
+
+  Mesh<dim> mesh;
+  const MappingQ<dim> mapping;
+  std::unique_ptr<FiniteElement<dim>> element;
+  DoFHandler<dim> dof_handler;
+  AffineConstraints<double> constraints;
+  HostVector values;
+};
+} // namespace
+
+void simulate(const Settings &settings, std::ostream &out)
+{
+  require_writable_output(settings);
+  if (settings.dimension == 2)
+    Simulation<2>(settings, out).run();
+  else
+    Simulation<3>(settings, out).run();
+}
+} // namespace solve

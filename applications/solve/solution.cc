@@ -1,0 +1,83 @@
+#include "solution.h"
+
+#include "errors.h"
+
+#include <deal.II/base/quadrature_lib.h>
+
+#include <deal.II/distributed/grid_refinement.h>
+
+#include <deal.II/fe/fe_values.h>
+
+#include <deal.II/numerics/error_estimator.h>
+#include <deal.II/numerics/vector_tools_integrate_difference.h>
+
+#include <numeric>
+
+namespace solve
+{
+using namespace dealii;
+
+template <int dim>
+Integrals integrate(const Solution<dim> &solution)
+{
+  // All components share the shape functions of the scalar element.
+  const FiniteElement<dim> &fe = solution.dof_handler.get_fe();
+  const QGauss<dim> quadrature(fe.degree + 1);
+  FEValues<dim> fe_values(solution.mapping, fe.base_element(0), quadrature,
+                          update_values | update_JxW_values);
+  Vector<double> cell_values(fe.n_dofs_per_cell());
+  Integrals result{std::vector<double>(fe.n_components())};
+  for (const auto &cell : solution.dof_handler.active_cell_iterators()) {
+    if (!cell->is_locally_owned())
+      continue;
+    fe_values.reinit(typename Triangulation<dim>::cell_iterator(cell));
+    cell->get_dof_values(solution.values, cell_values);
+    const std::vector<double> &weights = fe_values.get_JxW_values();
+    for (unsigned int i = 0; i < fe.n_dofs_per_cell(); ++i) {
+      const auto [component, shape] = fe.system_to_component_index(i);
+      result.of_components[component] +=
+          cell_values[i] *
+          std::inner_product(weights.begin(), weights.end(), &fe_values.shape_value(shape, 0), 0.);
+    }
+    result.volume = std::accumulate(weights.begin(), weights.end(), result.volume);
+  }
+  for (double &integral : result.of_components)
+    integral = Utilities::MPI::sum(integral, MPI_COMM_WORLD);
+  result.volume = Utilities::MPI::sum(result.volume, MPI_COMM_WORLD);
+  return result;
+}
+
+template <int dim>
+ErrorNorms measure_errors(const Solution<dim> &solution, const Formula<dim> &exact)
+{
+  const auto &mesh = solution.dof_handler.get_triangulation();
+  const QGauss<dim> quadrature(solution.dof_handler.get_fe().degree + 2);
+  const auto error_in = [&](const VectorTools::NormType norm) {
+    Vector<double> cell_errors(mesh.n_active_cells());
+    agree_on_errors([&] {
+      VectorTools::integrate_difference(solution.mapping, solution.dof_handler, solution.values,
+                                        exact, cell_errors, quadrature, norm);
+    });
+    return VectorTools::compute_global_error(mesh, cell_errors, norm);
+  };
+  return {error_in(VectorTools::L2_norm), error_in(VectorTools::H1_seminorm)};
+}
+
+template <int dim>
+void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const RefinementSettings &settings)
+{
+  Vector<float> indicators(mesh.n_active_cells());
+  KellyErrorEstimator<dim>::estimate(solution.mapping, solution.dof_handler,
+                                     QGauss<dim - 1>(solution.dof_handler.get_fe().degree + 1), {},
+                                     solution.values, indicators);
+  parallel::distributed::GridRefinement::refine_and_coarsen_fixed_number(
+      mesh, indicators, settings.refine_fraction, settings.coarsen_fraction);
+}
+
+template Integrals integrate(const Solution<2> &);
+template Integrals integrate(const Solution<3> &);
+template ErrorNorms measure_errors(const Solution<2> &, const Formula<2> &);
+template ErrorNorms measure_errors(const Solution<3> &, const Formula<3> &);
+template void flag_cells(Mesh<2> &, const Solution<2> &, const RefinementSettings &);
+template void flag_cells(Mesh<3> &, const Solution<3> &, const RefinementSettings &);
+} // namespace solve

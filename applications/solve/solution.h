@@ -1,0 +1,39 @@
+#pragma once
+
+#include "formula.h"
+#include "mesh.h"
+#include "report.h"
+
+#include <deal.II/dofs/dof_handler.h>
+
+#include <deal.II/lac/la_parallel_vector.h>
+
+namespace solve
+{
+using HostVector = dealii::LinearAlgebra::distributed::Vector<double>;
+
+/// A solution on the host, with its ghost values. All functions on it are collective.
+template <int dim>
+struct Solution
+{
+  const dealii::Mapping<dim> &mapping;
+  const dealii::DoFHandler<dim> &dof_handler;
+  const HostVector &values;
+};
+
+struct Integrals
+{
+  std::vector<double> of_components;
+  double volume = 0;
+};
+
+template <int dim>
+Integrals integrate(const Solution<dim> &solution);
+
+template <int dim>
+ErrorNorms measure_errors(const Solution<dim> &solution, const Formula<dim> &exact);
+
+/// Flags the cells where the gradient jumps most for refinement, and least for coarsening.
+template <int dim>
+void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const RefinementSettings &settings);
+} // namespace solve
