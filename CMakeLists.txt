@@ -6,28 +6,55 @@ endif()
 
 find_package(deal.II 9.4 REQUIRED HINTS ${DEAL_II_DIR} $ENV{DEAL_II_DIR})
 deal_ii_initialize_cached_variables()
-project(lobatto VERSION 0.1.0 LANGUAGES CXX)
+project(lobatto VERSION 0.1.0 LANGUAGES CXX
+        DESCRIPTION "Matrix-free operators and multigrid for deal.II on GPUs and CPUs")
 
-option(BUILD_TESTING "Build the tests" ON)
+foreach(feature MPI p4est Trilinos)
+  string(TOUPPER "DEAL_II_WITH_${feature}" flag)
+  if(NOT ${flag})
+    message(FATAL_ERROR "Lobatto needs a deal.II with ${feature}, and the one in ${DEAL_II_PATH} "
+                        "has none. Build deal.II with -D${flag}=ON, or set DEAL_II_DIR to another.")
+  endif()
+endforeach()
+
+# A project that fetches Lobatto gets the library alone.
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+if(is_top_level)
+  option(BUILD_TESTING "Build the tests and the tutorials" ON)
+  set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+endif()
+option(LOBATTO_BUILD_APPLICATIONS "Build lobatto-solve and lobatto-bench" ${is_top_level})
 option(LOBATTO_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 option(LOBATTO_WITH_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
-set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set_property(GLOBAL PROPERTY LOBATTO_KERNEL_ROOT "${PROJECT_SOURCE_DIR}/source")
 
 include(cmake/lobatto-kernels.cmake)
 include(cmake/lobatto-programs.cmake)
 
 add_subdirectory(source)
 
-file(GLOB applications CONFIGURE_DEPENDS applications/*/CMakeLists.txt)
-foreach(application ${applications})
-  get_filename_component(folder "${application}" DIRECTORY)
-  add_subdirectory("${folder}")
-endforeach()
+if(LOBATTO_BUILD_APPLICATIONS)
+  if(NOT DEAL_II_WITH_MUPARSER)
+    message(FATAL_ERROR "lobatto-solve needs a deal.II with muParser. Build deal.II with "
+                        "-DDEAL_II_WITH_MUPARSER=ON, or Lobatto with -DLOBATTO_BUILD_APPLICATIONS=OFF.")
+  endif()
+  file(GLOB applications CONFIGURE_DEPENDS applications/*/CMakeLists.txt)
+  foreach(application ${applications})
+    get_filename_component(folder "${application}" DIRECTORY)
+    add_subdirectory("${folder}")
+  endforeach()
+endif()
 
-if(BUILD_TESTING)
-  enable_testing()
-  add_subdirectory(tests)
+include(cmake/install.cmake)
+
+if(is_top_level)
+  include(cmake/debian-package.cmake)
+  include(cmake/reference.cmake)
+  if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+  endif()
 endif()

@@ -1,0 +1,15 @@
+# The target `reference`: Doxygen's pages for the public headers, in reference/html.
+
+find_package(Doxygen QUIET)
+if(DOXYGEN_FOUND)
+  set(DOXYGEN_PROJECT_NAME Lobatto)
+  set(DOXYGEN_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/reference")
+  set(DOXYGEN_STRIP_FROM_INC_PATH "${PROJECT_SOURCE_DIR}/include")
+  set(DOXYGEN_EXTRACT_ALL YES)
+  set(DOXYGEN_EXCLUDE_SYMBOLS lobatto::internal)
+  set(DOXYGEN_JAVADOC_AUTOBRIEF YES)
+  set(DOXYGEN_HAVE_DOT NO)
+  set(DOXYGEN_QUIET YES)
+  set(DOXYGEN_WARN_AS_ERROR YES)
+  doxygen_add_docs(reference include)
+endif()
