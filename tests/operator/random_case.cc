@@ -1,0 +1,137 @@
+#include "operator/random_case.h"
+
+#include "support/hash.h"
+
+#include <cmath>
+
+namespace lobatto::testing
+{
+namespace
+{
+class Draw
+{
+public:
+  explicit Draw(const int seed) : state(seed), settings(Settings().with("seed", seed)) {}
+
+  Settings complete()
+  {
+    dimension = std::stoi(pick("dimension", {"1", "2", "2", "2", "3", "3", "3", "3"}));
+    pick("number", {"double", "double", "float"});
+    physics();
+    element();
+    mesh();
+    constraints();
+    return settings;
+  }
+
+private:
+  int below(const int end)
+  {
+    state = hash(state, 0);
+    return static_cast<int>(state % end);
+  }
+
+  std::string pick(const std::string &name, const std::vector<std::string> &choices)
+  {
+    settings = settings.with(name, choices[below(static_cast<int>(choices.size()))]);
+    return settings.text(name);
+  }
+
+  void physics()
+  {
+    const auto name = pick("physics", {"laplace", "laplace", "laplace", "mass", "helmholtz",
+                                       "elasticity", "advection", "coupled"});
+    if (name == "elasticity" || name == "coupled")
+      pick("components", {name == "coupled" ? "2" : "dimension"});
+    else if (name != "advection")
+      pick("components", {"1", "1", "1", "2", "dimension"});
+    n_components =
+        settings.is("components", "dimension") ? dimension : settings.integer("components");
+
+    std::vector<std::string> kinds = {"constant", "constant", "constant", "function",
+                                      "material", "cell",     "points"};
+    if (name == "laplace" || name == "helmholtz")
+      kinds.insert(kinds.end(), {"tensor", "tensor function"});
+    if (n_components == 1)
+      kinds.emplace_back("field");
+    pick("coefficient", kinds);
+    pick("robin", {"", "", "", "0, 1"});
+  }
+
+  void element()
+  {
+    const int max_degree_3d = n_components == 1 ? 4 : 3;
+    degree = 1 + below(dimension == 3 ? max_degree_3d : 10);
+    settings = settings.with("degree", degree);
+    pick("nodes",
+         {"lobatto", "lobatto", "lobatto", "skewed", degree < 6 ? "equidistant" : "skewed"});
+    pick("numbering", {"none", "none", "by component", "scattered"});
+    const bool may_have_fewer =
+        pick("quadrature", {"gauss", "gauss", "lobatto", "skewed"}) == "gauss";
+    pick("extra points", {"0", "0", "0", "1", "2", may_have_fewer || degree > 1 ? "-1" : "0"});
+  }
+
+  void mesh()
+  {
+    pick("triangulation", {"distributed", "distributed", "distributed", "shared", "serial",
+                           dimension == 1 ? "shared whole" : "fully distributed"});
+    const auto name = dimension == 1 ? "cube"
+                                     : pick("mesh", {"cube", "cube", "cube", "cube", "sheared",
+                                                     "mixed", "twisted", "ball", "shell"});
+    double n_cells = name == "twisted" ? 4 : 8;
+    if (name == "cube" || name == "sheared") {
+      n_cells = std::pow(std::stoi(pick("subdivisions", {"1", "2", "2", "3"})), dimension);
+      pick("distortion", {"0", "0", "0.15"});
+    }
+    if (name == "twisted")
+      settings = settings.with("orientation", below(8));
+    if (pick("mapping degree", {"1", "1", "2", "3"}) != "1" && name != "cube")
+      pick("displacement", {"0", "0.1"});
+
+    // Assembly costs about the square of a cell's DoFs.
+    const double affordable_cells =
+        std::min(600., 1e6 / std::pow(n_components * std::pow(degree + 1, dimension), 2));
+    const int n_children = 1 << dimension;
+    int n_global = 0;
+    for (; n_cells * n_children * 2 < affordable_cells && below(3) != 0; ++n_global)
+      n_cells *= n_children;
+    settings = settings.with("global refinements", n_global);
+
+    const bool may_cut = settings.is("triangulation", "serial") && name == "cube" && dimension == 2;
+    pick("refine", {"none", "random", "random", "first", may_cut ? "anisotropic" : "random"});
+    if (n_cells * n_children < affordable_cells && !settings.is("refine", "first"))
+      pick("refinement steps", {"1", "2"});
+  }
+
+  void constraints()
+  {
+    const bool may_be_periodic = settings.is("mesh", "cube") && dimension > 1 &&
+                                 !settings.is("triangulation", "fully distributed") &&
+                                 !settings.is("refine", "anisotropic");
+    if (may_be_periodic && below(3) == 0) {
+      pick("periodic", {"1"});
+      pick("dirichlet", {"", "0"});
+    } else if (settings.is("mesh", "shell") && n_components == dimension && below(2) == 0)
+      pick("slip", {"1"});
+    else
+      pick("dirichlet", {"", "0", "all"});
+    if (n_components > 1)
+      pick("dirichlet component", {"all", "all", "1"});
+    pick("own lines",
+         {"none", "none", "none", "none", "interiors",
+          settings.is("mesh", "cube") && settings.is("periodic", "") ? "both" : "none"});
+  }
+
+  std::uint64_t state;
+  Settings settings;
+  int dimension = 0;
+  int degree = 0;
+  int n_components = 0;
+};
+} // namespace
+
+Settings random_case(const int seed)
+{
+  return Draw(seed).complete();
+}
+} // namespace lobatto::testing

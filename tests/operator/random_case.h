@@ -1,0 +1,9 @@
+#pragma once
+
+#include "support/settings.h"
+
+namespace lobatto::testing
+{
+/// A valid operator case that depends on the seed alone, small enough to assemble in a moment.
+Settings random_case(int seed);
+} // namespace lobatto::testing
