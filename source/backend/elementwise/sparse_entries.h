@@ -10,7 +10,7 @@ namespace lobatto::internal::sparse
 template <typename Number>
 Number scaled(const Number left, const Number value, const Number right)
 {
-  return (left < right ? right : left) * value * (left < right ? left : right);
+  return static_cast<Number>(double(left) * right * value);
 }
 
 /// For numbers that are not negative, which are ordered like their bits.

@@ -10,8 +10,8 @@ struct alignas(16) SparseTile
 {
   /// Threads start at the last multiple of this at or before `first_value`.
   static constexpr unsigned int alignment = 16;
-  static constexpr unsigned int n_threads = 128;
-  static constexpr unsigned int values_per_thread = 8;
+  static constexpr unsigned int n_threads = 256;
+  static constexpr unsigned int values_per_thread = 4;
   static constexpr unsigned int capacity = n_threads * values_per_thread;
 
   Size first_value;

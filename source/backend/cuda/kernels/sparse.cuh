@@ -23,32 +23,42 @@ struct TileSlots
   {
   }
 
-  static unsigned int slot(const unsigned int item)
+  static unsigned int own_slot(const unsigned int item)
   {
     return threadIdx.x + item * SparseTile::n_threads;
   }
 
-  bool is_used(const unsigned int slot) const { return slot - first_slot < tile.n_values; }
-
-  /// Counted from `first_block`.
-  unsigned int block(const unsigned int slot) const { return (offset + slot) / block_size; }
-
-  template <typename Number>
-  Number value(const Number *values, const unsigned int slot) const
+  bool is_used(const unsigned int item) const
   {
-    return is_used(slot) ? __ldcs(values + base + slot) : 0;
+    return own_slot(item) - first_slot < tile.n_values;
   }
 
-  Index column(const unsigned int slot) const
+  /// Unused slots read the nearest value of the tile, so that no load hides behind a branch.
+  unsigned int slot(const unsigned int item) const
   {
-    const Index *source = pattern.columns + first_block + block(slot);
-    return is_used(slot) ? __ldcs(source) * width + (offset + slot) % width : 0;
+    return min(max(own_slot(item), first_slot), first_slot + tile.n_values - 1);
+  }
+
+  /// Counted from `first_block`.
+  unsigned int block(const unsigned int item) const { return (offset + slot(item)) / block_size; }
+
+  template <typename Number>
+  Number value(const Number *values, const unsigned int item) const
+  {
+    return __ldcs(values + base + slot(item));
+  }
+
+  Index column(const unsigned int item) const
+  {
+    return __ldcs(pattern.columns + first_block + block(item)) * width +
+           (offset + slot(item)) % width;
   }
 
   /// In blocks from `first_block`, and cut off at the tile's ends.
   void load_row_starts(unsigned short *row_starts) const
   {
-    const Size end = first_block + block(first_slot + tile.n_values - 1) + 1;
+    const Size end = first_block + (offset + first_slot + tile.n_values - 1) / block_size + 1;
+#pragma unroll 1
     for (unsigned int k = threadIdx.x; k <= n_rows; k += SparseTile::n_threads)
       row_starts[k] = min(max(pattern.starts[tile.first_row + k], first_block), end) - first_block;
   }
@@ -60,7 +70,7 @@ struct TileSlots
     for (unsigned int n = n_rows; n > 1; n -= n / 2) {
 #pragma unroll
       for (unsigned int item = 0; item < SparseTile::values_per_thread; ++item)
-        rows[item] += row_starts[rows[item] + n / 2] <= block(slot(item)) ? n / 2 : 0;
+        rows[item] += row_starts[rows[item] + n / 2] <= block(item) ? n / 2 : 0;
     }
 #pragma unroll
     for (unsigned int item = 0; item < SparseTile::values_per_thread; ++item)
@@ -86,9 +96,9 @@ __global__ void __launch_bounds__(SparseTile::n_threads)
   Index rows[n_items] = {}, columns[n_items] = {};
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item) {
-    values[item] = slots.value(loop.values, slots.slot(item));
+    values[item] = slots.value(loop.values, item);
     if constexpr (Body::uses_column)
-      columns[item] = slots.column(slots.slot(item));
+      columns[item] = slots.column(item);
   }
   if constexpr (Body::uses_row) {
     auto *row_starts = dynamic_shared_memory<unsigned short>();
@@ -99,17 +109,15 @@ __global__ void __launch_bounds__(SparseTile::n_threads)
 
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item)
-    if (slots.is_used(slots.slot(item))) {
-      if constexpr (Body::has_result)
-        values[item] = loop.body(rows[item], columns[item], values[item]);
-      else
-        loop.body(rows[item], columns[item], values[item]);
-    }
-    // A store between the calls above would keep their loads from overlapping.
+    if constexpr (Body::has_result)
+      values[item] = loop.body(rows[item], columns[item], values[item]);
+    else if (slots.is_used(item))
+      loop.body(rows[item], columns[item], values[item]);
+      // A store between the calls above would keep their loads from overlapping.
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item)
-    if (Body::has_result && slots.is_used(slots.slot(item)))
-      __stcs(loop.results + slots.base + slots.slot(item), values[item]);
+    if (Body::has_result && slots.is_used(item))
+      __stcs(loop.results + slots.base + slots.own_slot(item), values[item]);
 }
 
 /// Adds up the tile's terms row by row. As many neighbouring threads share a sum as there are to
@@ -159,16 +167,16 @@ __global__ void __launch_bounds__(SparseTile::n_threads)
   Index columns[n_items];
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item) {
-    columns[item] = slots.column(slots.slot(item));
-    values[item] = slots.value(product.values, slots.slot(item));
+    columns[item] = slots.column(item);
+    values[item] = slots.value(product.values, item);
   }
   slots.load_row_starts(row_starts);
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item)
-    values[item] *= slots.is_used(slots.slot(item)) ? product.x[columns[item]] : 0;
+    values[item] *= product.x[columns[item]];
 #pragma unroll
   for (unsigned int item = 0; item < n_items; ++item)
-    terms[slots.slot(item)] = values[item];
+    terms[slots.own_slot(item)] = slots.is_used(item) ? values[item] : 0;
   __syncthreads();
   sum_rows(slots, row_starts, terms, product.y);
 }
