@@ -1,0 +1,37 @@
+#pragma once
+
+#include "options.h"
+#include "report.h"
+#include "timing.h"
+
+#include <lobatto/device.h>
+
+namespace bench
+{
+class Problem;
+
+/// One kernel in one precision on one device.
+struct Run
+{
+  const Options &options;
+  Report &report;
+  std::string kernel;
+  std::string precision;
+  lobatto::Device device;
+  Stopwatch stopwatch;
+
+  bool is_double() const { return precision == "double"; }
+
+  /// A row that begins with what tells this run from others.
+  Row row(const std::string &label) const;
+  Row row(const Problem &problem) const;
+};
+
+// Each adds its rows to the run's report.
+
+void time_product(const Run &run, Problem &scalar_problem);
+void time_solve(const Run &run, const Problem &problem);
+void time_trilinos_amg(const Run &run, const Problem &problem);
+void time_bisection(const Run &run, std::size_t n_rows);
+void time_sparse_matrix(const Run &run, double n_entries, unsigned int block_size);
+} // namespace bench

@@ -1,0 +1,141 @@
+// lobatto-bench: runs each combination of the options. doc/benchmark.md explains the columns.
+
+#include "benchmarks.h"
+#include "problem.h"
+
+#include <deal.II/base/mpi.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <iostream>
+
+namespace bench
+{
+Row Run::row(const std::string &label) const
+{
+  return Row()
+      .text("device", device.name())
+      .count("ranks", dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD))
+      .text("kernel", label)
+      .text("precision", precision);
+}
+
+Row Run::row(const Problem &problem) const
+{
+  return row(kernel)
+      .text("mesh", std::filesystem::path(problem.choice.name).filename())
+      .count("dim", problem.choice.dimension)
+      .count("degree", problem.choice.degree)
+      .count("DoFs", problem.n_dofs);
+}
+
+namespace
+{
+std::vector<double> sizes_or(const Options &options, const double default_size)
+{
+  return options.sizes.empty() ? std::vector{default_size} : options.sizes;
+}
+
+lobatto::Device device_named(const std::string &name)
+{
+  if (name == "auto")
+    return lobatto::Device::automatic();
+  return name == "cpu" ? lobatto::Device::cpu() : lobatto::Device::cuda();
+}
+
+std::vector<Run> list_runs(const Options &options, Report &report, const bool on_meshes)
+{
+  std::vector<Run> runs;
+  const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
+    runs.push_back(
+        {options, report, kernel, precision, device, Stopwatch(device, options.lock_file)});
+  };
+  for (const std::string &kernel : options.kernels)
+    if (kernel == "trilinos-amg" && on_meshes)
+      add(kernel, "double", lobatto::Device::cpu());
+    else if (needs_mesh(kernel) == on_meshes)
+      for (const std::string &device : options.devices)
+        for (const std::string &precision : options.precisions)
+          add(kernel, precision, device_named(device));
+  return runs;
+}
+
+std::vector<MeshChoice> list_meshes(const Options &options)
+{
+  std::vector<MeshChoice> meshes;
+  for (const std::string &name : options.meshes)
+    for (const unsigned int dimension : options.dimensions)
+      for (const unsigned int degree : options.degrees)
+        if (is_built_in(name))
+          for (const double size : sizes_or(options, 2e6))
+            meshes.push_back({name, dimension, degree, size, 0});
+        else
+          for (const unsigned int n_refinements : options.refinements)
+            meshes.push_back({name, dimension, degree, 0, n_refinements});
+  return meshes;
+}
+
+void run_on_meshes(const Options &options, Report &report)
+{
+  const std::vector<Run> runs = list_runs(options, report, true);
+  if (runs.empty())
+    return;
+  for (const MeshChoice &choice : list_meshes(options)) {
+    const auto problem = Problem::make(choice);
+    for (const Run &run : runs)
+      if (run.kernel == "solve")
+        time_solve(run, *problem);
+      else if (run.kernel == "trilinos-amg")
+        time_trilinos_amg(run, *problem);
+      else
+        time_product(run, *problem);
+  }
+}
+
+void run_without_meshes(const Options &options, Report &report)
+{
+  for (const Run &run : list_runs(options, report, false))
+    if (run.kernel == "bisection")
+      for (const double size : sizes_or(options, 2000))
+        time_bisection(run, static_cast<std::size_t>(size));
+    else
+      for (const double size : sizes_or(options, 1e7))
+        for (const unsigned int block_size : options.block_sizes)
+          time_sparse_matrix(run, size, block_size);
+}
+
+void run_all(const Options &options)
+{
+  Report report(options.json);
+  run_without_meshes(options, report);
+  run_on_meshes(options, report);
+  if (report.n_failed_checks() > 0)
+    throw std::runtime_error(std::to_string(report.n_failed_checks()) + " checks failed.");
+}
+} // namespace
+} // namespace bench
+
+int main(int argc, char **argv)
+{
+  // PETSc would take the options for its own.
+  int n_mpi_arguments = 1;
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  const dealii::Utilities::MPI::MPI_InitFinalize mpi(n_mpi_arguments, argv, 1);
+  const bool is_root = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD) == 0;
+  std::ostringstream cause;
+  try {
+    const bench::Options options = bench::parse_options(words);
+    if (!options.help)
+      bench::run_all(options);
+    else if (is_root)
+      std::cout << bench::usage;
+    return 0;
+  } catch (const dealii::ExceptionBase &error) {
+    error.print_info(cause); // `what()` may hold a stack dump
+  } catch (const std::exception &error) {
+    cause << error.what() << '\n';
+  }
+  if (is_root)
+    std::cerr << "lobatto-bench: " << dealii::Utilities::trim(cause.str()) << '\n';
+  return 1;
+}

@@ -1,0 +1,190 @@
+#include "problem.h"
+
+#include "noise.h"
+#include "timing.h"
+
+#include <deal.II/dofs/dof_tools.h>
+
+#include <deal.II/fe/fe_q.h>
+#include <deal.II/fe/fe_system.h>
+#include <deal.II/fe/fe_values.h>
+#include <deal.II/fe/mapping_q.h>
+
+#include <deal.II/lac/affine_constraints.h>
+
+#include <algorithm>
+#include <optional>
+
+namespace bench
+{
+using namespace dealii;
+
+namespace
+{
+template <int dim>
+class Bump : public Function<dim>
+{
+public:
+  double value(const Point<dim> &p, unsigned int /*component*/) const override
+  {
+    return 1 / (0.05 + 2 * p.square());
+  }
+};
+
+template <int dim>
+class ProblemIn final : public Problem
+{
+public:
+  ProblemIn(const MeshChoice &mesh_choice, const std::shared_ptr<const Triangulation<dim>> &mesh,
+            const double seconds_for_mesh, const unsigned int n_components)
+      : mesh(mesh), mapping(mesh_choice.name == "shell" ? 3 : 1),
+        scalar_element(mesh_choice.degree), dof_handler(*mesh)
+  {
+    dof_seconds = Stopwatch(lobatto::Device::cpu()).once([&] { distribute(n_components); });
+    mesh_seconds = seconds_for_mesh;
+    choice = mesh_choice;
+    n_cells = mesh->n_global_active_cells();
+    n_dofs = dof_handler.n_dofs();
+    // `FEValues` takes time by the square of a cell's DoFs.
+    const double n_samples =
+        std::clamp(4e6 / std::pow(scalar_element.n_dofs_per_cell(), 2), 24., 1e3);
+    sample_spacing = static_cast<types::global_dof_index>(double(n_dofs) / n_samples) | 1U;
+  }
+
+  Problem &vector_valued() override
+  {
+    if (!with_components)
+      with_components = std::make_unique<ProblemIn>(choice, mesh, mesh_seconds, dim);
+    return *with_components;
+  }
+
+  lobatto::Space make_space(const lobatto::Device &device,
+                            const Quadrature<1> &quadrature) const override
+  {
+    return {device, mapping, dof_handler, constraints, quadrature};
+  }
+
+  lobatto::Coefficient varying_coefficient() const override { return bump; }
+
+  HostVector vector(const Field field) const override
+  {
+    const IndexSet &owned = dof_handler.locally_owned_dofs();
+    HostVector result(owned, MPI_COMM_WORLD);
+    double *next = result.begin();
+    for (const types::global_dof_index i : owned)
+      *next++ = entry(field, i);
+    return result;
+  }
+
+  double energy(const Form &form, const Quadrature<1> &quadrature, const bool constrained) override
+  {
+    FEValues<dim> shapes(mapping, scalar_element, Quadrature<dim>(quadrature),
+                         update_values | update_gradients | update_JxW_values |
+                             update_quadrature_points);
+    std::vector<types::global_dof_index> indices(dof_handler.get_fe().n_dofs_per_cell());
+    double sum = 0;
+    for (const Cell &cell : probed_cells()) {
+      shapes.reinit(typename Triangulation<dim>::cell_iterator(cell));
+      cell->get_dof_indices(indices);
+      const auto u = evaluate(Field::input, constrained, indices, shapes);
+      const auto v = evaluate(Field::probe, constrained, indices, shapes);
+      for (const unsigned int q : shapes.quadrature_point_indices())
+        sum += form(u[q], v[q], {shapes.JxW(q), bump.value(shapes.quadrature_point(q), 0)});
+    }
+    return sum_over_ranks(sum);
+  }
+
+private:
+  using Cell = typename DoFHandler<dim>::active_cell_iterator;
+
+  void distribute(const unsigned int n_components)
+  {
+    if (n_components == 1)
+      dof_handler.distribute_dofs(scalar_element);
+    else
+      dof_handler.distribute_dofs(FESystem<dim>(scalar_element, n_components));
+    if (mesh->has_hanging_nodes())
+      DoFTools::make_hanging_node_constraints(dof_handler, constraints);
+    DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
+    constraints.close();
+  }
+
+  double entry(const Field field, const types::global_dof_index i) const
+  {
+    if (field == Field::input)
+      return noise(i);
+    if (field == Field::probe && i % sample_spacing != 0)
+      return 0;
+    return constraints.is_constrained(i) ? 0 : noise(i, 1);
+  }
+
+  double constrained_entry(const Field field, const types::global_dof_index i) const
+  {
+    if (!constraints.is_constrained(i))
+      return entry(field, i);
+    double sum = 0;
+    for (const auto &[master, weight] : *constraints.get_constraint_entries(i))
+      sum += weight * entry(field, master);
+    return sum;
+  }
+
+  const std::vector<Cell> &probed_cells()
+  {
+    if (support)
+      return *support;
+    std::vector<Cell> &cells = support.emplace();
+    std::vector<types::global_dof_index> indices(dof_handler.get_fe().n_dofs_per_cell());
+    for (const Cell &cell : dof_handler.active_cell_iterators())
+      if (cell->is_locally_owned()) {
+        cell->get_dof_indices(indices);
+        if (std::any_of(indices.begin(), indices.end(),
+                        [&](const auto i) { return constrained_entry(Field::probe, i) != 0; }))
+          cells.push_back(cell);
+      }
+    return cells;
+  }
+
+  std::vector<Sample> evaluate(const Field field, const bool constrained,
+                               const std::vector<types::global_dof_index> &indices,
+                               const FEValues<dim> &shapes) const
+  {
+    std::vector<Sample> samples(shapes.n_quadrature_points);
+    for (unsigned int k = 0; k < indices.size(); ++k) {
+      const double value =
+          constrained ? constrained_entry(field, indices[k]) : entry(field, indices[k]);
+      const auto [component, shape] = dof_handler.get_fe().system_to_component_index(k);
+      for (unsigned int q = 0; value != 0 && q < samples.size(); ++q) {
+        samples[q].value[component] += value * shapes.shape_value(shape, q);
+        for (int d = 0; d < dim; ++d)
+          samples[q].gradient[component][d] += value * shapes.shape_grad(shape, q)[d];
+      }
+    }
+    return samples;
+  }
+
+  std::shared_ptr<const Triangulation<dim>> mesh;
+  MappingQ<dim> mapping;
+  FE_Q<dim> scalar_element;
+  DoFHandler<dim> dof_handler;
+  AffineConstraints<double> constraints;
+  Bump<dim> bump;
+  types::global_dof_index sample_spacing = 1;
+  std::optional<std::vector<Cell>> support;
+  std::unique_ptr<Problem> with_components;
+};
+
+template <int dim>
+std::unique_ptr<Problem> make_problem(const MeshChoice &choice)
+{
+  std::shared_ptr<const Triangulation<dim>> mesh;
+  const double seconds =
+      Stopwatch(lobatto::Device::cpu()).once([&] { mesh = make_mesh<dim>(choice); });
+  return std::make_unique<ProblemIn<dim>>(choice, mesh, seconds, 1);
+}
+} // namespace
+
+std::unique_ptr<Problem> Problem::make(const MeshChoice &choice)
+{
+  return choice.dimension == 2 ? make_problem<2>(choice) : make_problem<3>(choice);
+}
+} // namespace bench

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "mesh.h"
+
+#include <lobatto/coefficient.h>
+#include <lobatto/space.h>
+
+#include <deal.II/lac/la_parallel_vector.h>
+
+#include <functional>
+
+namespace bench
+{
+using HostVector = dealii::LinearAlgebra::distributed::Vector<double>;
+
+/// A field at a quadrature point. Components and directions that it lacks are zero.
+struct Sample
+{
+  dealii::Tensor<1, 3> value;
+  dealii::Tensor<2, 3> gradient;
+};
+
+struct QuadraturePoint
+{
+  /// Times the Jacobian determinant.
+  double weight;
+  double varying_coefficient;
+};
+
+/// One quadrature point's term of a bilinear form a(u, v).
+using Form = std::function<double(const Sample &u, const Sample &v, const QuadraturePoint &point)>;
+
+/// deal.II's side of a benchmark, in any dimension: a mesh, DoFs, and constraints for hanging nodes
+/// and a Dirichlet boundary. All calls are collective.
+class Problem
+{
+public:
+  /// A scalar problem.
+  static std::unique_ptr<Problem> make(const MeshChoice &choice);
+
+  Problem() = default;
+  Problem(const Problem &) = delete;
+  Problem &operator=(const Problem &) = delete;
+  virtual ~Problem() = default;
+
+  /// The problem with one component for each direction, on the same mesh. Built on first use.
+  virtual Problem &vector_valued() = 0;
+
+  virtual lobatto::Space make_space(const lobatto::Device &device,
+                                    const dealii::Quadrature<1> &quadrature) const = 0;
+
+  /// A smooth function of the position.
+  virtual lobatto::Coefficient varying_coefficient() const = 0;
+
+  enum class Field {
+    /// Random everywhere.
+    input,
+    /// Random, of mean zero, on the free DoFs.
+    right_hand_side,
+    /// Random on a scattered sample of the free DoFs, so that `energy` has few cells to visit.
+    probe
+  };
+
+  virtual HostVector vector(Field field) const = 0;
+
+  /// a(input, probe) by `FEValues`. If `constrained`, both fields obey the constraints.
+  virtual double energy(const Form &form, const dealii::Quadrature<1> &quadrature,
+                        bool constrained) = 0;
+
+  MeshChoice choice;
+  std::size_t n_cells = 0, n_dofs = 0;
+  /// What deal.II took for the mesh, the DoFs and the constraints.
+  double mesh_seconds = 0, dof_seconds = 0;
+};
+} // namespace bench

@@ -1,0 +1,176 @@
+// Matrix-free products. The timed result y = A x is checked by its energy against a probe v:
+// v · y must equal a(x, v) as deal.II integrates it.
+
+#include "benchmarks.h"
+#include "problem.h"
+
+#include <lobatto/gradient.h>
+#include <lobatto/operator.h>
+
+#include <deal.II/base/quadrature_lib.h>
+
+#include <limits>
+#include <optional>
+
+namespace bench
+{
+namespace
+{
+constexpr double lambda = 2, mu = 3, reaction = 10;
+
+bool is_mass(const std::string &kernel)
+{
+  return kernel == "mass" || kernel == "bp1";
+}
+
+dealii::Quadrature<1> quadrature_of(const std::string &kernel, const unsigned int degree)
+{
+  if (kernel == "bp5")
+    return dealii::QGaussLobatto<1>(degree + 1);
+  return dealii::QGauss<1>(kernel == "bp1" || kernel == "bp3" ? degree + 2 : degree + 1);
+}
+
+lobatto::Physics physics_of(const std::string &kernel, const Problem &problem)
+{
+  if (is_mass(kernel))
+    return lobatto::Mass();
+  if (kernel == "helmholtz")
+    return lobatto::Helmholtz(1., reaction);
+  if (kernel == "elasticity")
+    return lobatto::Elasticity(lambda, mu);
+  if (kernel == "variable-laplace")
+    return lobatto::Laplace(problem.varying_coefficient());
+  return lobatto::Laplace();
+}
+
+Form form_of(const std::string &kernel)
+{
+  return [kernel](const Sample &u, const Sample &v, const QuadraturePoint &point) {
+    const double values = point.weight * (u.value * v.value);
+    const double gradients = point.weight * scalar_product(u.gradient, v.gradient);
+    if (is_mass(kernel))
+      return values;
+    if (kernel == "helmholtz")
+      return gradients + reaction * values;
+    if (kernel == "elasticity")
+      return point.weight * (lambda * trace(u.gradient) * trace(v.gradient) +
+                             2 * mu * (symmetrize(u.gradient) * symmetrize(v.gradient)));
+    if (kernel == "variable-laplace")
+      return point.varying_coefficient * gradients;
+    // The weighted gradient is checked through its transpose, which weights again.
+    return kernel == "gradient" ? point.weight * gradients : gradients;
+  };
+}
+
+/// The fewest numbers that one product moves: its input, its output, and what each class of cell
+/// needs of geometry and coefficient. Indices are left out.
+double numbers_moved(const std::string &kernel, const lobatto::Space &space, const double n_points)
+{
+  const double dim = space.dimension(), n_dofs = space.n_dofs();
+  double metric = dim * (dim + 1) / 2 + (kernel == "helmholtz" ? 1 : 0);
+  if (is_mass(kernel))
+    metric = 1;
+  if (kernel == "elasticity" || kernel == "gradient")
+    metric = dim * dim;
+  const auto cells = space.cell_counts();
+  const double n_cells = cells.cartesian + cells.affine + cells.multilinear + cells.curved;
+  const double point_data = kernel == "gradient" ? dim : kernel == "variable-laplace" ? 1 : 0;
+  return (kernel == "gradient" ? 1 : 2) * n_dofs +
+         sum_over_ranks(double(cells.cartesian) * dim + double(cells.affine) * metric +
+                        double(cells.multilinear) * dim * std::pow(2, dim) +
+                        n_points * (double(cells.curved) * metric + n_cells * point_data));
+}
+
+struct Times
+{
+  double set_up, first, median;
+};
+
+template <typename Number>
+Times time_operator(const Run &run, const lobatto::Space &space, const lobatto::Physics &physics,
+                    lobatto::Vector<Number> &y, const lobatto::Vector<Number> &x, double &bytes)
+{
+  lobatto::Operator<Number> matrix;
+  const auto product = [&] { matrix.vmult(y, x); };
+  const Times times = {run.stopwatch.once([&] { matrix.initialize(space, physics); }),
+                       run.stopwatch.once(product), run.stopwatch.median(product)};
+  bytes += double(run.device.allocated_bytes());
+  return times;
+}
+
+template <typename Number>
+Times time_gradient(const Run &run, const lobatto::Space &space, lobatto::Vector<Number> &y,
+                    const lobatto::Vector<Number> &x, double &bytes)
+{
+  std::optional<lobatto::Gradient<Number>> gradient;
+  lobatto::PointValues<Number> at_points;
+  const auto product = [&] { gradient->vmult(at_points, x); };
+  const Times times = {run.stopwatch.once([&] { gradient.emplace(space); }),
+                       run.stopwatch.once(product), run.stopwatch.median(product)};
+  bytes += double(run.device.allocated_bytes());
+  gradient->Tvmult(y, at_points);
+  return times;
+}
+
+/// Relative to the size of the sum's terms. NaN if any entry of `result` is not finite.
+template <typename Number>
+double energy_error(const lobatto::Vector<Number> &result, const HostVector &host_probe,
+                    const double energy)
+{
+  lobatto::Vector<double> y, terms;
+  y = result;
+  terms.reinit(y);
+  terms.copy_from(host_probe);
+  const double difference = std::abs(terms * y - energy);
+  terms.scale(y);
+  return difference == 0 ? 0 : difference / terms.l2_norm();
+}
+
+template <typename Number>
+void time_product_in(const Run &run, Problem &problem)
+{
+  const bool is_gradient = run.kernel == "gradient";
+  const auto quadrature = quadrature_of(run.kernel, problem.choice.degree);
+  const double points_per_cell = std::pow(quadrature.size(), problem.choice.dimension);
+  double device_bytes = -double(run.device.allocated_bytes());
+
+  std::optional<lobatto::Space> space;
+  const double space_seconds =
+      run.stopwatch.once([&] { space = problem.make_space(run.device, quadrature); });
+  lobatto::Vector<Number> x(*space), y(*space);
+  x.copy_from(problem.vector(Problem::Field::input));
+  y = std::numeric_limits<Number>::quiet_NaN();
+  const Times times =
+      is_gradient ? time_gradient(run, *space, y, x, device_bytes)
+                  : time_operator(run, *space, physics_of(run.kernel, problem), y, x, device_bytes);
+
+  const double n_dofs = problem.n_dofs, n_points = double(problem.n_cells) * points_per_cell;
+  const double bytes_moved = sizeof(Number) * numbers_moved(run.kernel, *space, points_per_cell);
+  const double bandwidth = run.stopwatch.copy_bandwidth(x);
+  const double energy = problem.energy(form_of(run.kernel), quadrature, !is_gradient);
+  run.report.add(run.row(problem)
+                     .number("ms", 1e3 * times.median)
+                     .number(is_gradient ? "Gpoint/s" : "GDoF/s",
+                             1e-9 * (is_gradient ? n_points : n_dofs) / times.median)
+                     .number("moved_MB", 1e-6 * bytes_moved)
+                     .number("copy_GB/s", 1e-9 * bandwidth)
+                     .number("copy_share", bytes_moved / times.median / bandwidth)
+                     .number("device_B/DoF", sum_over_ranks(device_bytes) / n_dofs)
+                     .number("dealii_s", problem.mesh_seconds + problem.dof_seconds)
+                     .number("space_s", space_seconds)
+                     .number("operator_s", times.set_up)
+                     .number("first_s", times.first)
+                     .check(energy_error(y, problem.vector(Problem::Field::probe), energy),
+                            run.is_double() ? 1e-10 : 1e-3));
+}
+} // namespace
+
+void time_product(const Run &run, Problem &scalar_problem)
+{
+  Problem &problem = run.kernel == "elasticity" ? scalar_problem.vector_valued() : scalar_problem;
+  if (run.is_double())
+    time_product_in<double>(run, problem);
+  else
+    time_product_in<float>(run, problem);
+}
+} // namespace bench

@@ -1,0 +1,156 @@
+// Poisson solves from zero, with a random right-hand side, checked by their true residual.
+
+#include "benchmarks.h"
+#include "problem.h"
+
+#include <lobatto/multigrid.h>
+#include <lobatto/solver_cg.h>
+
+#include <deal.II/base/quadrature_lib.h>
+#include <deal.II/base/utilities.h>
+
+#include <deal.II/lac/solver_cg.h>
+#include <deal.II/lac/trilinos_precondition.h>
+#include <deal.II/lac/trilinos_sparse_matrix.h>
+
+#include <iostream>
+#include <optional>
+
+namespace bench
+{
+namespace
+{
+constexpr unsigned int max_iterations = 1000;
+
+/// The solver's own residual is updated, and drifts from the true one by rounding.
+constexpr double allowed_drift = 2;
+
+double peak_host_bytes()
+{
+  dealii::Utilities::System::MemoryStats kibibytes{};
+  dealii::Utilities::System::get_memory_stats(kibibytes);
+  return sum_over_ranks(1024. * double(kibibytes.VmHWM));
+}
+
+template <typename Matrix, typename Vector>
+double relative_residual(const Matrix &matrix, const Vector &x, const Vector &b)
+{
+  Vector residual = b;
+  matrix.vmult(residual, x);
+  residual -= b;
+  return b.all_zero() ? residual.l2_norm() : residual.l2_norm() / b.l2_norm();
+}
+
+std::vector<lobatto::MultigridData> multigrid_settings(const Options &options)
+{
+  std::vector<lobatto::MultigridData> settings;
+  for (const unsigned int degree : options.smoother_degrees)
+    settings.emplace_back().smoother.degree = degree;
+  if (settings.empty())
+    settings.emplace_back();
+  return settings;
+}
+
+template <typename Number>
+void time_solve_in(const Run &run, const Problem &problem)
+{
+  const Stopwatch &stopwatch = run.stopwatch;
+  const double tolerance = run.is_double() ? 1e-9 : 1e-4;
+  const double n_dofs = problem.n_dofs, bytes_before = run.device.allocated_bytes();
+
+  std::optional<lobatto::Space> space;
+  lobatto::Operator<Number> matrix;
+  const double operator_seconds = stopwatch.once([&] {
+    space = problem.make_space(run.device, dealii::QGauss<1>(problem.choice.degree + 1));
+    matrix.initialize(*space, lobatto::Laplace());
+  });
+  lobatto::Vector<Number> x(*space), b(*space);
+  b.copy_from(problem.vector(Problem::Field::right_hand_side));
+
+  for (const lobatto::MultigridData &settings : multigrid_settings(run.options)) {
+    std::optional<lobatto::Multigrid<Number>> multigrid;
+    const double multigrid_seconds = stopwatch.once([&] { multigrid.emplace(matrix, settings); });
+    dealii::SolverControl control(max_iterations, tolerance * b.l2_norm(), false, false);
+    lobatto::SolverCG<Number> solver(control);
+    const auto solve = [&] {
+      x = 0;
+      solver.solve(matrix, x, b, *multigrid);
+    };
+
+    // The solver's own vectors count too, so memory is read from within a solve.
+    struct
+    {
+      const lobatto::Multigrid<Number> &multigrid;
+      const lobatto::Device &device;
+      mutable double bytes = 0;
+
+      void vmult(lobatto::Vector<Number> &dst, const lobatto::Vector<Number> &src) const
+      {
+        multigrid.vmult(dst, src);
+        bytes = std::max<double>(bytes, device.allocated_bytes());
+      }
+    } watched{*multigrid, run.device};
+    x = 0;
+    const double first_seconds = stopwatch.once([&] { solver.solve(matrix, x, b, watched); });
+
+    const double seconds = stopwatch.median(solve);
+    run.report.add(
+        run.row(problem)
+            .count("smoother", settings.smoother.degree)
+            .count("iterations", control.last_step())
+            .number("ms", 1e3 * seconds)
+            .number("MDoF/s", 1e-6 * n_dofs / seconds)
+            .number("device_B/DoF", sum_over_ranks(watched.bytes - bytes_before) / n_dofs)
+            .number("host_B/DoF", peak_host_bytes() / n_dofs)
+            .number("dealii_s", problem.mesh_seconds + problem.dof_seconds)
+            .number("operator_s", operator_seconds)
+            .number("multigrid_s", multigrid_seconds)
+            .number("first_s", first_seconds)
+            .check(relative_residual(matrix, x, b), allowed_drift * tolerance));
+    if (run.options.print_summary)
+      stopwatch.in_turn([&] { multigrid->print_summary(std::cerr, true); });
+  }
+}
+} // namespace
+
+void time_solve(const Run &run, const Problem &problem)
+{
+  if (run.is_double())
+    time_solve_in<double>(run, problem);
+  else
+    time_solve_in<float>(run, problem);
+}
+
+void time_trilinos_amg(const Run &run, const Problem &problem)
+{
+  constexpr double tolerance = 1e-9;
+  const unsigned int degree = problem.choice.degree;
+  dealii::TrilinosWrappers::SparseMatrix matrix;
+  const double assembly_seconds = run.stopwatch.once([&] {
+    lobatto::Operator<double>(problem.make_space(run.device, dealii::QGauss<1>(degree + 1)),
+                              lobatto::Laplace())
+        .assemble(matrix);
+  });
+
+  dealii::TrilinosWrappers::PreconditionAMG amg;
+  dealii::TrilinosWrappers::PreconditionAMG::AdditionalData settings;
+  settings.higher_order_elements = degree > 1;
+  const double amg_seconds = run.stopwatch.once([&] { amg.initialize(matrix, settings); });
+
+  const HostVector b = problem.vector(Problem::Field::right_hand_side);
+  HostVector x = b;
+  dealii::SolverControl control(max_iterations, tolerance * b.l2_norm(), false, false);
+  const double seconds = run.stopwatch.median([&] {
+    x = 0;
+    dealii::SolverCG<HostVector>(control).solve(matrix, x, b, amg);
+  });
+  run.report.add(run.row(problem)
+                     .count("iterations", control.last_step())
+                     .number("ms", 1e3 * seconds)
+                     .number("MDoF/s", 1e-6 * double(problem.n_dofs) / seconds)
+                     .number("dealii_s", problem.mesh_seconds + problem.dof_seconds)
+                     .number("assembly_s", assembly_seconds)
+                     .number("amg_s", amg_seconds)
+                     .check(relative_residual(matrix, x, b), allowed_drift * tolerance));
+}
+} // namespace bench
