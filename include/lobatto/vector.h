@@ -60,6 +60,7 @@ public:
   }
 
   void swap(Vector &other) noexcept;
+  friend void swap(Vector &u, Vector &v) noexcept { u.swap(v); }
 
   /// Copies the locally owned entries of a `dealii::Vector`, a
   /// `LinearAlgebra::distributed::Vector`, or a Trilinos or PETSc `MPI::Vector`, ghosted or not.
@@ -158,3 +159,33 @@ void initialize_host_vector(const VectorLayout &layout, HostVector &vector);
 } // namespace internal
 /// @endcond
 } // namespace lobatto
+
+/// @cond INTERNAL
+DEAL_II_NAMESPACE_OPEN
+namespace internal::LinearOperatorImplementation
+{
+template <typename>
+class ReinitHelper;
+
+/// Tells `linear_operator` how to make vectors: a size alone does not name a space.
+template <typename Number>
+class ReinitHelper<lobatto::Vector<Number>>
+{
+public:
+  template <typename Matrix>
+  static void reinit_range_vector(const Matrix &matrix, lobatto::Vector<Number> &vector,
+                                  bool /*omit_zeroing_entries*/)
+  {
+    matrix.initialize_dof_vector(vector);
+  }
+
+  template <typename Matrix>
+  static void reinit_domain_vector(const Matrix &matrix, lobatto::Vector<Number> &vector,
+                                   bool /*omit_zeroing_entries*/)
+  {
+    matrix.initialize_dof_vector(vector);
+  }
+};
+} // namespace internal::LinearOperatorImplementation
+DEAL_II_NAMESPACE_CLOSE
+/// @endcond
