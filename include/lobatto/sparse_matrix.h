@@ -44,16 +44,19 @@ struct EquilibrationData
   enum class Method {
     /// Ruiz's iteration, after which the largest magnitude in each row and column is 1.
     ruiz,
+    /// The same, followed by steps that bring the sums of magnitudes to 1. It is slower and needs
+    /// a square matrix, but undoes unrelated scalings of rows and columns more fully.
+    ruiz_sums,
     /// |aᵢᵢ|^(-1/2) on both sides of a square matrix, which makes its diagonal ±1.
     jacobi
   };
 
   Method method = Method::ruiz;
 
-  /// Ruiz's iteration stops when the largest magnitudes are this close to 1,
+  /// Ruiz's iteration stops when all rows and columns are this close to 1,
   double tolerance = 1e-3;
 
-  /// or after this many steps. Each about halves their logarithms.
+  /// or after this many steps.
   unsigned int max_steps = 50;
 };
 

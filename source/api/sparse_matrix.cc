@@ -115,7 +115,8 @@ ScalingFactors<Number> SparseMatrix<Number>::equilibrate(const EquilibrationData
     factors.right = factors.left;
   } else {
     initialize_domain_vector(factors.right);
-    find_ruiz_factors(assembled(), factors.left.data(), factors.right.data(), data.tolerance,
+    const Norm norm = data.method == EquilibrationData::Method::ruiz ? Norm::largest : Norm::sum;
+    find_ruiz_factors(assembled(), factors.left.data(), factors.right.data(), norm, data.tolerance,
                       data.max_steps);
   }
   scale(factors.left, factors.right);

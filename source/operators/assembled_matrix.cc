@@ -83,17 +83,23 @@ void AssembledMatrix<Number>::scale(AssembledMatrix &result,
 }
 
 template <typename Number>
-void AssembledMatrix<Number>::find_maxima(const Number *left, const Number *right,
-                                          Number *row_maxima, Number *column_maxima)
+void AssembledMatrix<Number>::find_norms(const Norm norm, const Number *left, const Number *right,
+                                         Number *row_norms, Number *column_norms)
 {
   Backend &backend = pattern->backend();
   const Index n_columns = pattern->domain->n_owned;
-  backend.set_zero(row_maxima, sizeof(Number) * pattern->range->n_owned);
-  backend.set_zero(column_maxima, sizeof(Number) * n_columns);
-  auto ghost_maxima = Buffer<Number>::zeros(backend, ghost_values.size());
-  visit(sparse::FindMaxima<Number>{
-      left, with_ghosts(right), row_maxima, {column_maxima, ghost_maxima.data(), n_columns}});
-  raise_to_ghosts(*pattern, column_maxima, ghost_maxima);
+  backend.set_zero(row_norms, sizeof(Number) * pattern->range->n_owned);
+  backend.set_zero(column_norms, sizeof(Number) * n_columns);
+  auto ghost_norms = Buffer<Number>::zeros(backend, ghost_values.size());
+  const LocalVector<Number> columns{column_norms, ghost_norms.data(), n_columns};
+  if (norm == Norm::largest) {
+    visit(sparse::FindNorms<Number, false>{left, with_ghosts(right), row_norms, columns});
+    raise_to_ghosts(*pattern, column_norms, ghost_norms);
+  } else {
+    visit(sparse::FindNorms<Number, true>{left, with_ghosts(right), row_norms, columns});
+    exchange->start_export(ghost_norms.data());
+    exchange->finish_export(column_norms);
+  }
 }
 
 template <typename Number>

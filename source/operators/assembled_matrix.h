@@ -7,6 +7,9 @@
 
 namespace lobatto::internal
 {
+/// Of the magnitudes of entries.
+enum class Norm { largest, sum };
+
 /// The values of a sparse matrix on a device. Pointers are to the owned entries of vectors there.
 /// All calls but `download` are collective.
 template <typename Number>
@@ -23,9 +26,9 @@ public:
   void scale(AssembledMatrix &result, std::optional<const Number *> left,
              std::optional<const Number *> right);
 
-  /// The largest magnitude in each row and column of left · this · right.
-  void find_maxima(const Number *left, const Number *right, Number *row_maxima,
-                   Number *column_maxima);
+  /// Of each row and column of left · this · right.
+  void find_norms(Norm norm, const Number *left, const Number *right, Number *row_norms,
+                  Number *column_norms);
 
   /// Throws unless rows and columns are partitioned alike. `user` names who asks.
   void require_square(const char *user) const;

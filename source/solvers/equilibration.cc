@@ -57,37 +57,45 @@ void find_jacobi_factors(AssembledMatrix<Number> &matrix, Number *factors)
 
 template <typename Number>
 void find_ruiz_factors(AssembledMatrix<Number> &matrix, Number *left, Number *right,
-                       const double tolerance, const unsigned int max_steps)
+                       const Norm norm, const double tolerance, const unsigned int max_steps)
 {
   require(tolerance >= 0, "The tolerance is ", tolerance, ", but must be 0 or more.");
+  if (norm == Norm::sum)
+    matrix.require_square("Ruiz's iteration on sums");
   require_finite_entries(matrix);
   Backend &backend = matrix.pattern->backend();
   const Communicator &communicator = matrix.pattern->communicator();
   const Index m = matrix.pattern->range->n_owned, n = matrix.pattern->domain->n_owned;
-  Buffer<Number> row_maxima, column_maxima;
+  Buffer<Number> row_norms, column_norms;
   communicator.agree([&] {
-    row_maxima = Buffer<Number>(backend, m);
-    column_maxima = Buffer<Number>(backend, n);
+    row_norms = Buffer<Number>(backend, m);
+    column_norms = Buffer<Number>(backend, n);
   });
 
-  using Divide = sparse::DivideByRoots<Number>;
+  const auto iterate = [&](const Norm step_norm) {
+    using Divide = sparse::DivideByRoots<Number>;
+    for (unsigned int step = 0; step < max_steps; ++step) {
+      matrix.find_norms(step_norm, left, right, row_norms.data(), column_norms.data());
+      const double deviation =
+          std::max(reduce(backend, m, Divide{{}, left, row_norms.data()})[0],
+                   reduce(backend, n, Divide{{}, right, column_norms.data()})[0]);
+      if (communicator.max(deviation) <= tolerance)
+        return;
+    }
+  };
   for_each(backend, m, Fill<Number>{left, 1});
   for_each(backend, n, Fill<Number>{right, 1});
-  for (unsigned int step = 0; step < max_steps; ++step) {
-    matrix.find_maxima(left, right, row_maxima.data(), column_maxima.data());
-    const double deviation =
-        std::max(reduce(backend, m, Divide{{}, left, row_maxima.data()})[0],
-                 reduce(backend, n, Divide{{}, right, column_maxima.data()})[0]);
-    if (communicator.max(deviation) <= tolerance)
-      break;
-  }
+  iterate(Norm::largest);
+  if (norm == Norm::sum)
+    iterate(Norm::sum);
   require(!communicator.any(!is_finite(backend, left, m) || !is_finite(backend, right, n)),
           "The matrix cannot be equilibrated: a factor is too large for the number type.");
 }
 
 template void find_jacobi_factors(AssembledMatrix<float> &, float *);
 template void find_jacobi_factors(AssembledMatrix<double> &, double *);
-template void find_ruiz_factors(AssembledMatrix<float> &, float *, float *, double, unsigned int);
-template void find_ruiz_factors(AssembledMatrix<double> &, double *, double *, double,
+template void find_ruiz_factors(AssembledMatrix<float> &, float *, float *, Norm, double,
+                                unsigned int);
+template void find_ruiz_factors(AssembledMatrix<double> &, double *, double *, Norm, double,
                                 unsigned int);
 } // namespace lobatto::internal

@@ -10,8 +10,9 @@ namespace lobatto::internal
 template <typename Number>
 void find_jacobi_factors(AssembledMatrix<Number> &matrix, Number *factors);
 
-/// Divides each row and column by the root of its largest magnitude, again and again.
+/// Divides each row and column by the root of its largest magnitude, again and again. For
+/// `Norm::sum` it then goes on in the same way with the sums.
 template <typename Number>
-void find_ruiz_factors(AssembledMatrix<Number> &matrix, Number *left, Number *right,
+void find_ruiz_factors(AssembledMatrix<Number> &matrix, Number *left, Number *right, Norm norm,
                        double tolerance, unsigned int max_steps);
 } // namespace lobatto::internal

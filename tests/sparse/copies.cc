@@ -1,7 +1,6 @@
 // Matrices go from deal.II and Trilinos to the device, are multiplied and scaled there, and come
 // back. Entries are small whole numbers, so results are exact.
 
-#include <lobatto/error.h>
 #include <lobatto/sparse_matrix.h>
 
 #include "device_under_test.h"
@@ -126,17 +125,6 @@ void test_ruiz_across_ranks()
                      [](const double x) { return std::abs(x - 1) < 1e-3; }));
 }
 
-void print_refusal(const std::function<void()> &call)
-{
-  std::string cause;
-  try {
-    call();
-  } catch (const lobatto::Error &error) {
-    cause = error.what();
-  }
-  report("All ranks throw \"" + cause + "\"", !cause.empty());
-}
-
 void test_refusals()
 {
   const IndexSet owned = deal_out(6, 2);
@@ -147,9 +135,9 @@ void test_refusals()
   assemble(smaller, deal_out(4, 2), owned, full);
 
   lobatto::SparseMatrix<double> matrix(device_under_test(), with_gap);
-  print_refusal([&] { matrix.equilibrate({lobatto::EquilibrationData::Method::jacobi}); });
-  print_refusal([&] { matrix.copy_to(smaller); });
-  print_refusal(
+  report_refusal([&] { matrix.equilibrate({lobatto::EquilibrationData::Method::jacobi}); });
+  report_refusal([&] { matrix.copy_to(smaller); });
+  report_refusal(
       [&] { lobatto::SparseMatrix<double>(device_under_test(), without_gap).copy_to(with_gap); });
   matrix.copy_to(without_gap);
   report("The matrices are as they were",

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <lobatto/error.h>
+
 #include <deal.II/base/mpi.h>
 
 #include <deal.II/lac/dynamic_sparsity_pattern.h>
@@ -17,6 +19,15 @@ using TrilinosVector = dealii::TrilinosWrappers::MPI::Vector;
 /// A matrix as a formula of row and column. Its zeros are not stored.
 using Entries = std::function<double(unsigned int, unsigned int)>;
 
+/// Diffusion on a square grid, with convection of strength `wind`.
+inline Entries transport(const int side, const double wind)
+{
+  return [=](const int i, const int j) {
+    const int dx = j % side - i % side, dy = j / side - i / side;
+    return i == j ? 4 : std::abs(dx) + std::abs(dy) == 1 ? wind * dx - 1 : 0;
+  };
+}
+
 inline bool is_root()
 {
   return dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD) == 0;
@@ -28,6 +39,17 @@ inline void report(const std::string &claim, const bool condition)
   const bool holds = dealii::Utilities::MPI::min(condition ? 1 : 0, MPI_COMM_WORLD) == 1;
   if (is_root())
     std::cout << claim << ": " << (holds ? "yes" : "NO") << '\n';
+}
+
+inline void report_refusal(const std::function<void()> &call)
+{
+  std::string cause;
+  try {
+    call();
+  } catch (const Error &error) {
+    cause = error.what();
+  }
+  report("All ranks throw \"" + cause + "\"", !cause.empty());
 }
 
 /// Deals out runs of `run_length` indices to the ranks in turn.

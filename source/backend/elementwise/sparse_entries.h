@@ -68,21 +68,27 @@ struct ExtractDiagonal
   }
 };
 
-/// The largest magnitude in each row and column of the matrix as it would be after scaling.
-template <typename Number>
-struct FindMaxima
+/// The norm of each row and column of the matrix as it would be after scaling: the sum of its
+/// magnitudes, or the largest.
+template <typename Number, bool sums>
+struct FindNorms
 {
   static constexpr bool uses_row = true, uses_column = true, has_result = false;
   const Number *left;
   LocalVector<const Number> right;
-  Number *row_maxima;
-  LocalVector<Number> column_maxima;
+  Number *row_norms;
+  LocalVector<Number> column_norms;
 
   void operator()(const Index row, const Index column, const Number value) const
   {
     const Number size = magnitude(scaled(left[row], value, right[column]));
-    raise_atomically(&row_maxima[row], size);
-    raise_atomically(&column_maxima[column], size);
+    include(&row_norms[row], size);
+    include(&column_norms[column], size);
+  }
+
+  static void include(Number *norm, const Number size)
+  {
+    sums ? atomic_add(norm, size) : raise_atomically(norm, size);
   }
 };
 
