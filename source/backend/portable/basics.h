@@ -3,6 +3,16 @@
 // Files in portable/ and elementwise/ are compiled twice: by the host compiler, and at run time by
 // NVRTC, for which every function is a device function. They include no system header.
 
+// Inlining keeps a kernel's arrays in registers, and code of one CPU instruction set out of
+// another.
+#ifdef __CUDACC_RTC__
+#define LOBATTO_INLINE __forceinline__
+#define LOBATTO_UNROLL _Pragma("unroll")
+#else
+#define LOBATTO_INLINE inline __attribute__((always_inline))
+#define LOBATTO_UNROLL
+#endif
+
 namespace lobatto::internal
 {
 using Size = decltype(sizeof(0));
@@ -12,7 +22,7 @@ using Index = unsigned int;
 constexpr Index no_index = ~0U;
 
 template <typename Number>
-inline void atomic_add(Number *target, const Number value)
+LOBATTO_INLINE void atomic_add(Number *target, const Number value)
 {
 #ifdef __CUDACC_RTC__
   atomicAdd(target, value);
@@ -27,12 +37,17 @@ constexpr Number magnitude(const Number x)
   return x < 0 ? -x : x;
 }
 
-constexpr int power(const int base, const int exponent)
+LOBATTO_INLINE constexpr int power(const int base, const int exponent)
 {
   int result = 1;
   for (int i = 0; i < exponent; ++i)
     result *= base;
   return result;
+}
+
+LOBATTO_INLINE constexpr int larger(const int a, const int b)
+{
+  return a > b ? a : b;
 }
 
 /// The splitmix64 finaliser.

@@ -12,6 +12,12 @@ struct LocalVector
   T *halo;
   Index n_owned;
 
-  T &operator[](const Index i) const { return i < n_owned ? owned[i] : halo[i - n_owned]; }
+  LOBATTO_INLINE T &operator[](const Index i) const
+  {
+    return *(i < n_owned ? owned + i : halo + (i - n_owned));
+  }
+
+  /// Zero for `no_index`, which stands for a DoF that is constrained to zero.
+  LOBATTO_INLINE T value_or_zero(const Index i) const { return i == no_index ? 0 : (*this)[i]; }
 };
 } // namespace lobatto::internal

@@ -21,7 +21,7 @@ struct Update
   bool previous_is_zero = true;
 
   /// The new `out[i]`. It does not store, so that callers can load several entries at once.
-  Number result(const Size i, const Number x, const Number product) const
+  LOBATTO_INLINE Number result(const Size i, const Number x, const Number product) const
   {
     const Number residual = rhs[i] - product;
     if (inverse_diagonal == nullptr)

@@ -1,0 +1,260 @@
+// Cartesian cells and bricks with constant coefficients: sweeps of 1D mass and stiffness matrices,
+// and no quadrature. Two arrays hold the partial results: `masses` has had only mass sweeps, and
+// `terms` is the sum of the terms whose stiffness sweep is done.
+
+#include "backend/cpu/lanes.h"
+#include "backend/cpu/sweeps.h"
+#include "backend/portable/brick_layout.h"
+
+namespace lobatto::internal::LOBATTO_ISA
+{
+namespace
+{
+enum class Stage {
+  /// `terms` is not read: it is `mass_factor` times `masses`.
+  first,
+  middle,
+  /// `masses` is not written.
+  last
+};
+
+template <typename Number>
+struct Lines
+{
+  Pack<Number> *masses, *terms;
+  /// The arrays have shape [n_outer][line][n_inner].
+  Size n_inner, n_outer;
+  Pack<Number> factor, mass_factor;
+};
+
+/// masses ← M masses, and terms ← M terms + factor K masses, cell by cell along each line. The
+/// matrices are mirror-symmetric, so the products are those of the even-odd form.
+template <typename Number, int n, Stage stage>
+[[gnu::flatten]] void sweep_lines(const CpuKroneckerKernel<Number> &__restrict kernel,
+                                  const Lines<Number> lines)
+{
+  using Values = Pack<Number>;
+  const Size n_cells = kernel.spec.cells_per_side, stride = lines.n_inner;
+  const Size length = n_cells * (n - 1) + 1;
+  for (Size outer = 0; outer < lines.n_outer; ++outer)
+    for (Size inner = 0; inner < lines.n_inner; ++inner) {
+      Values *masses = lines.masses + outer * length * stride + inner;
+      Values *terms = lines.terms + outer * length * stride + inner;
+      // What a cell leaves at its last node waits until the next cell has read that node.
+      Values mass_carry = 0, term_carry = 0;
+      for (Size cell = 0; cell < n_cells; ++cell) {
+        const Halves<n, Number> u(masses, stride),
+            v(stage == Stage::first ? masses : terms, stride);
+        const auto term = [&](const Values stiffness, const Values mass) {
+          return lines.factor * stiffness +
+                 (stage == Stage::first ? lines.mass_factor * mass : mass);
+        };
+        const auto store = [&](const int i, const Values mass, const Values sum) {
+          if (stage != Stage::last)
+            masses[i * stride] = mass;
+          terms[i * stride] = sum;
+        };
+#pragma GCC unroll 8
+        for (int i = 0; i < (n + 1) / 2; ++i) {
+          const Values even_mass = u.even_row(kernel.mass, i);
+          const Values even_term =
+              term(u.even_row(kernel.stiffness, i),
+                   stage == Stage::first ? even_mass : v.even_row(kernel.mass, i));
+          if (2 * i + 1 == n) {
+            store(i, even_mass, even_term);
+            continue;
+          }
+          const Values odd_mass = u.odd_row(kernel.mass, i);
+          const Values odd_term =
+              term(u.odd_row(kernel.stiffness, i),
+                   stage == Stage::first ? odd_mass : v.odd_row(kernel.mass, i));
+          if (i == 0) {
+            store(0, even_mass + odd_mass + mass_carry, even_term + odd_term + term_carry);
+            mass_carry = even_mass - odd_mass;
+            term_carry = even_term - odd_term;
+          } else {
+            store(i, even_mass + odd_mass, even_term + odd_term);
+            store(n - 1 - i, even_mass - odd_mass, even_term - odd_term);
+          }
+        }
+        masses += (n - 1) * stride;
+        terms += (n - 1) * stride;
+      }
+      if (stage != Stage::last)
+        *masses = mass_carry;
+      *terms = term_carry;
+    }
+}
+
+template <Stage stage, typename Number, int n = 2>
+void sweep_stage(const CpuKroneckerKernel<Number> &kernel, const Lines<Number> &lines)
+{
+  if (kernel.mass.n_in == n)
+    sweep_lines<Number, n, stage>(kernel, lines);
+  else if constexpr (n < max_nodes_1d)
+    sweep_stage<stage, Number, n + 1>(kernel, lines);
+}
+
+template <int dim, typename Number>
+class KroneckerLoop
+{
+  using Values = Pack<Number>;
+  static constexpr Size lanes = Values::lanes;
+
+public:
+  KroneckerLoop(const CpuKroneckerKernel<Number> &kernel, const KroneckerWork<Number> &work,
+                void *scratch)
+      : kernel(kernel), work(work),
+        n(kernel.spec.cells_per_side * (kernel.mass.n_in - 1) + 1), brick{n},
+        masses(static_cast<Values *>(scratch)), terms(masses + power(n, dim))
+  {
+  }
+
+  template <bool fused>
+  void run()
+  {
+    const Size n_lists = Size(work.lists.n_elements) * work.lists.n_components;
+    for (first = 0; first < n_lists; first += lanes) {
+      n_lanes = lanes_in_use<Number>(first, n_lists);
+      if (kernel.spec.cells_per_side == 1) {
+        const LaneLists<Number> lists{work.lists, dim, n, first, 1, n_lanes};
+        lists.gather(work.source, masses);
+        multiply();
+        lists.template scatter<fused>(work.destination, work.source.owned, terms);
+      } else {
+        gather_bricks();
+        multiply();
+        scatter_bricks<fused>();
+      }
+    }
+  }
+
+private:
+  /// Spare lanes repeat the first list.
+  Size list(const Size lane) const { return first + (lane < n_lanes ? lane : 0); }
+
+  void multiply() const
+  {
+    Values factors[dim + 1];
+    for (Size lane = 0; lane < lanes; ++lane)
+      for (int d = 0; d <= dim; ++d)
+        *lane_of(factors + d, lane) =
+            work.factors[list(lane) / work.lists.n_components * (dim + 1) + d];
+
+    // Layer by layer, while it is in the cache.
+    const Size layer_size = brick.layer_size();
+    for (Size start = 0; start < n * layer_size; start += layer_size) {
+      if constexpr (dim == 1)
+        terms[start] = factors[dim] * masses[start];
+      else
+        sweep_stage<Stage::first>(kernel, Lines<Number>{masses + start, terms + start, 1,
+                                                        layer_size / n, factors[0], factors[dim]});
+      if constexpr (dim == 3)
+        sweep_stage<Stage::middle>(
+            kernel, Lines<Number>{masses + start, terms + start, Size(n), 1, factors[1], 0});
+    }
+    sweep_stage<Stage::last>(kernel,
+                             Lines<Number>{masses, terms, layer_size, 1, factors[dim - 1], 0});
+  }
+
+  /// Calls `on_shell(node, position)` for each node of the shell, and `on_row(node, position)` for
+  /// the first of each row of n - 2 inner nodes.
+  template <typename OnShell, typename OnRow>
+  LOBATTO_INLINE void walk_brick(const OnShell &on_shell, const OnRow &on_row) const
+  {
+    Size node = 0;
+    for (int layer = 0; layer < n; ++layer)
+      for (int b = 0; b < (dim == 3 ? n : 1); ++b, node += n)
+        if (brick.on_shell(1, b, layer))
+          for (int a = 0; a < n; ++a)
+            on_shell(node + a, brick.shell_position(a, b, layer));
+        else {
+          on_shell(node, brick.shell_position(0, b, layer));
+          on_row(node + 1, brick.inner_position(1, b, layer));
+          on_shell(node + n - 1, brick.shell_position(n - 1, b, layer));
+        }
+  }
+
+  [[gnu::flatten]] void gather_bricks() const
+  {
+    const LocalVector<const Number> source = work.source;
+    const Index *shells[lanes];
+    const Number *inners[lanes];
+    for (Size lane = 0; lane < lanes; ++lane) {
+      shells[lane] = work.lists.indices + list(lane) * brick.n_shell();
+      inners[lane] = source.owned + work.first_inner + list(lane) * brick.n_inner();
+    }
+    const auto fill = [&](const Size node, const auto &read) {
+      typename Values::Register values{};
+#pragma GCC unroll 16
+      for (Size lane = 0; lane < lanes; ++lane)
+        values[lane] = read(lane);
+      masses[node] = values;
+    };
+    walk_brick(
+        [&](const Size node, const Size position) {
+          fill(node, [&](const Size lane) { return read_entry(source, shells[lane][position]); });
+        },
+        [&](const Size node, const Size position) {
+          for (int a = 0; a < n - 2; ++a)
+            fill(node + a, [&](const Size lane) { return inners[lane][position + a]; });
+        });
+  }
+
+  template <bool fused>
+  [[gnu::flatten]] void scatter_bricks() const
+  {
+    const Destination<Number> destination = work.destination;
+    const Number *source = work.source.owned;
+    const Size n_shell = brick.n_shell(), n_inner = brick.n_inner();
+    walk_brick(
+        [&](const Size node, const Size position) {
+          for (Size lane = 0; lane < n_lanes; ++lane)
+            write_entry<fused>(destination, source,
+                               work.lists.indices[(first + lane) * n_shell + position],
+                               *lane_of(terms + node, lane));
+        },
+        [&](const Size node, const Size position) {
+          for (Size lane = 0; lane < n_lanes; ++lane) {
+            const Size row = work.first_inner + (first + lane) * n_inner + position;
+            for (int a = 0; a < n - 2; ++a)
+              finish_entry<fused>(destination, source, row + a, *lane_of(terms + node + a, lane));
+          }
+        });
+  }
+
+  const CpuKroneckerKernel<Number> &kernel;
+  const KroneckerWork<Number> &work;
+  int n;
+  BrickLayout<dim> brick;
+  Values *masses, *terms;
+  Size first = 0;
+  Index n_lanes = 0;
+};
+
+template <int dim, typename Number>
+void run_in(const CpuKroneckerKernel<Number> &kernel, const KroneckerWork<Number> &work,
+            void *scratch)
+{
+  KroneckerLoop<dim, Number> loop(kernel, work, scratch);
+  if (kernel.spec.fused)
+    loop.template run<true>();
+  else
+    loop.template run<false>();
+}
+} // namespace
+
+template <typename Number>
+void run(const CpuKroneckerKernel<Number> &kernel, const KroneckerWork<Number> &work, void *scratch)
+{
+  if (kernel.spec.dim == 3)
+    run_in<3>(kernel, work, scratch);
+  else if (kernel.spec.dim == 2)
+    run_in<2>(kernel, work, scratch);
+  else
+    run_in<1>(kernel, work, scratch);
+}
+
+template void run(const CpuKroneckerKernel<float> &, const KroneckerWork<float> &, void *);
+template void run(const CpuKroneckerKernel<double> &, const KroneckerWork<double> &, void *);
+} // namespace lobatto::internal::LOBATTO_ISA

@@ -1,0 +1,115 @@
+#pragma once
+
+// Moves values between vectors and the lanes of an array of packs. One lane's numbers lie
+// `Pack::lanes` apart.
+
+#include "backend/cpu/simd.h"
+#include "backend/portable/kernel_arguments.h"
+
+namespace lobatto::internal::LOBATTO_ISA
+{
+template <typename Number>
+LOBATTO_INLINE Number *lane_of(Pack<Number> *packs, const Index lane)
+{
+  return reinterpret_cast<Number *>(packs) + lane;
+}
+
+template <typename Number>
+LOBATTO_INLINE Index lanes_in_use(const Size first, const Size end)
+{
+  return end - first < Pack<Number>::lanes ? end - first : Pack<Number>::lanes;
+}
+
+template <typename Number>
+LOBATTO_INLINE void clear(Pack<Number> *packs, const Size n)
+{
+  for (Size i = 0; i < n; ++i)
+    packs[i] = 0;
+}
+
+template <typename T>
+LOBATTO_INLINE auto read_entry(const LocalVector<T> &source, const Index index)
+{
+  return __builtin_expect(index < source.n_owned, 1) ? source.owned[index]
+                                                     : source.value_or_zero(index);
+}
+
+template <bool fused, typename Number>
+LOBATTO_INLINE void finish_entry(const Destination<Number> &destination, const Number *source,
+                                 const Size index, const Number value)
+{
+  if constexpr (fused)
+    destination.update.out[index] = destination.update.result(index, source[index], value);
+  else
+    destination.exclusive[index] = value;
+}
+
+template <bool fused, typename Number>
+LOBATTO_INLINE void write_entry(const Destination<Number> &destination, const Number *source,
+                                const Index index, const Number value)
+{
+  // Exclusive indices wrap around, so one comparison finds the usual case.
+  if (const Index shared = index - destination.n_exclusive; shared < destination.shared.n_owned)
+    destination.shared.owned[shared] += value;
+  else if (index < destination.n_exclusive)
+    finish_entry<fused>(destination, source, index, value);
+  else if (index != no_index)
+    destination.shared[shared] += value;
+}
+
+/// The index lists in the lanes: `first`, and those that follow at steps of `step`.
+template <typename Number>
+struct LaneLists
+{
+  const IndexLists<Number> &lists;
+  int dim, n_nodes_1d;
+  Size first, step;
+  Index n_lanes;
+
+  /// `plain_indices`, if not null, replace the lists and their hanging nodes.
+  template <typename T>
+  void gather(const LocalVector<T> source, Pack<Number> *nodes,
+              const Index *plain_indices = nullptr) const
+  {
+    constexpr Size lanes = Pack<Number>::lanes;
+    const Size n_nodes = power(n_nodes_1d, dim);
+    const Index *all = plain_indices != nullptr ? plain_indices : lists.indices;
+    const Index *indices[lanes];
+    for (Index lane = 0; lane < lanes; ++lane) // spare lanes repeat the first
+      indices[lane] = all + (first + (lane < n_lanes ? lane : 0) * step) * n_nodes;
+    for (Size i = 0; i < n_nodes; ++i) {
+      typename Pack<Number>::Register values{};
+#pragma GCC unroll 16
+      for (Size lane = 0; lane < lanes; ++lane)
+        values[lane] = read_entry(source, indices[lane][i]);
+      nodes[i] = values;
+    }
+    if (plain_indices == nullptr)
+      resolve_hanging_nodes(nodes, false);
+  }
+
+  /// Overwrites `nodes`.
+  template <bool fused>
+  void scatter(const Destination<Number> destination, const Number *source,
+               Pack<Number> *nodes) const
+  {
+    resolve_hanging_nodes(nodes, true);
+    const Size n_nodes = power(n_nodes_1d, dim);
+    for (Index lane = 0; lane < n_lanes; ++lane) {
+      const Index *indices = lists.indices + (first + lane * step) * n_nodes;
+      const Number *values = lane_of(nodes, lane);
+      for (Size i = 0; i < n_nodes; ++i)
+        write_entry<fused>(destination, source, indices[i], values[i * Pack<Number>::lanes]);
+    }
+  }
+
+  void resolve_hanging_nodes(Pack<Number> *nodes, const bool transpose) const
+  {
+    for (Index lane = 0; lists.masks != nullptr && lane < n_lanes; ++lane)
+      if (const HangingMask mask = lists.masks[(first + lane * step) / lists.n_components];
+          mask.any())
+        interpolate_hanging_nodes(mask, dim, n_nodes_1d, lists.hanging_weights, transpose,
+                                  lane_of(nodes, lane), Pack<Number>::lanes);
+  }
+};
+} // namespace lobatto::internal::LOBATTO_ISA

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "backend/cpu/kernels.h"
+#include "backend/cpu/simd.h"
+
+namespace lobatto::internal::LOBATTO_ISA
+{
+/// out = matrix · in, or that added to out, for arrays of shape [n_outer][line][n_inner].
+template <typename Number>
+void sweep(const Sweep<Number> &matrix, const Pack<Number> *in, Pack<Number> *out, Size n_inner,
+           Size n_outer, bool add);
+
+/// Applies `matrices[d]` along each axis d. `between` has room for two arrays.
+template <typename Number>
+void sweep_all(int dim, const Sweep<Number> *const (&matrices)[3], const Pack<Number> *in,
+               Pack<Number> *out, Pack<Number> *between, bool add);
+
+/// The sums and differences of a line's mirrored entries; the middle entry counts as a sum.
+template <int n, typename Number>
+struct Halves
+{
+  static constexpr int n_sums = (n + 1) / 2, n_differences = n / 2;
+
+  LOBATTO_INLINE Halves(const Pack<Number> *line, const Size stride)
+  {
+    for (int j = 0; j < n_differences; ++j) {
+      const Pack<Number> low = line[j * stride], high = line[(n - 1 - j) * stride];
+      sums[j] = low + high;
+      differences[j] = low - high;
+    }
+    if (n % 2 == 1)
+      sums[n_sums - 1] = line[(n_sums - 1) * stride];
+  }
+
+  LOBATTO_INLINE Pack<Number> even_row(const Sweep<Number> &matrix, const int i) const
+  {
+    return dot<n_sums>(matrix.even + Size(i) * n_sums, sums);
+  }
+
+  LOBATTO_INLINE Pack<Number> odd_row(const Sweep<Number> &matrix, const int i) const
+  {
+    return dot<n_differences>(matrix.odd + Size(i) * n_sums, differences);
+  }
+
+  template <int length>
+  static LOBATTO_INLINE Pack<Number> dot(const Number *row, const Pack<Number> *values)
+  {
+    Pack<Number> sum = row[0] * values[0];
+    for (int j = 1; j < length; ++j)
+      sum += row[j] * values[j];
+    return sum;
+  }
+
+  Pack<Number> sums[n_sums], differences[n_differences];
+};
+} // namespace lobatto::internal::LOBATTO_ISA

@@ -1,0 +1,189 @@
+#pragma once
+
+// One thread owns one line of an element and keeps it in registers. Its digits (a, b), a fastest,
+// are the line's position along the other axes, in ascending order. Lines along the last axis touch
+// global memory, so that neighbouring threads reach neighbouring DoFs.
+
+#include "backend/cuda/kernels/block.cuh"
+#include "backend/portable/block_shape.h"
+#include "backend/portable/kernel_arguments.h"
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
+#define LOBATTO_ARGUMENTS const __grid_constant__
+#else
+#define LOBATTO_ARGUMENTS const
+#endif
+
+namespace lobatto::internal
+{
+template <int dim_, int side_, int n_elements_>
+struct Thread
+{
+  static constexpr int dim = dim_, side = side_, n_elements = n_elements_;
+  static constexpr int per_element = power(side, dim - 1);
+
+  static constexpr BlockShape shape() { return {dim, side, n_elements}; }
+
+  LOBATTO_INLINE explicit Thread(const Index n_elements_in_launch)
+      : slot(threadIdx.x / per_element), a(threadIdx.x % per_element % side),
+        b(threadIdx.x % per_element / side), element(blockIdx.x * n_elements + slot),
+        has_element(element < n_elements_in_launch)
+  {
+    // Spare threads repeat the last element, since they must reach every barrier.
+    if (!has_element)
+      element = n_elements_in_launch - 1;
+  }
+
+  /// Whether the thread has a line in a grid of n_a by n_b lines.
+  template <int n_a, int n_b = n_a>
+  LOBATTO_INLINE bool within() const
+  {
+    return (dim < 2 || n_a == side || a < n_a) && (dim < 3 || n_b == side || b < n_b);
+  }
+
+  /// The element's place in the block.
+  int slot;
+  int a, b;
+  Index element;
+  bool has_element;
+};
+
+/// out = matrix · in, or its transpose, or that added to out. `matrix` is a kernel argument, so its
+/// entries are operands that cost no load.
+template <bool transpose = false, bool add = false, int n_in, int n_out, typename Number>
+LOBATTO_INLINE void contract(const Number *matrix, const Number (&in)[n_in], Number (&out)[n_out])
+{
+  LOBATTO_UNROLL
+  for (int i = 0; i < n_out; ++i) {
+    Number sum = add ? out[i] : 0;
+    LOBATTO_UNROLL
+    for (int j = 0; j < n_in; ++j) {
+      const Number term = matrix[transpose ? j * n_out + i : i * n_in + j] * in[j];
+      sum = add || j > 0 ? sum + term : term;
+    }
+    out[i] = sum;
+  }
+}
+
+/// One element's numbers in shared memory, which threads read and write along any axis.
+template <typename Layout, typename Number>
+class Tile
+{
+public:
+  LOBATTO_INLINE explicit Tile(const Layout &thread, const int number = 0)
+      : origin(dynamic_shared_memory<Number>() +
+               (number * Layout::n_elements + thread.slot) * Layout::shape().tile_size()),
+        a(thread.a), b(thread.b)
+  {
+  }
+
+  /// Entry k of this thread's line along `axis`.
+  template <int axis>
+  LOBATTO_INLINE Number &at(const int k) const
+  {
+    return origin[a * stride(axis == 0 ? 1 : 0) + b * stride(axis == 2 ? 1 : 2) + k * stride(axis)];
+  }
+
+  template <int axis, int n>
+  LOBATTO_INLINE void read(Number (&line)[n]) const
+  {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      line[k] = at<axis>(k);
+  }
+
+  template <int axis, int n>
+  LOBATTO_INLINE void write(const Number (&line)[n]) const
+  {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      at<axis>(k) = line[k];
+  }
+
+private:
+  static constexpr int stride(const int axis)
+  {
+    return axis == 0 ? 1 : Layout::shape().row_length() * (axis == 2 ? Layout::side : 1);
+  }
+
+  Number *origin;
+  int a, b;
+};
+
+template <int axis, bool transpose, int n, typename Layout, typename Number>
+LOBATTO_INLINE void interpolate_hanging_lines(const Layout &thread, const HangingMask mask,
+                                              const Number *weights)
+{
+  if (thread.template within<n>() && mask.line_hangs(Layout::dim, n, axis, thread.a, thread.b)) {
+    const Tile<Layout, Number> tile(thread);
+    Number parent[n], child[n];
+    tile.template read<axis>(parent);
+    contract<transpose>(weights + mask.side(axis) * n * n, parent, child);
+    tile.template write<axis>(child);
+  }
+}
+
+/// Resolves hanging nodes, or applies the transpose, in lines along the last axis.
+template <bool transpose, int n, typename Layout, typename Number>
+LOBATTO_INLINE void resolve_hanging_nodes(const Layout &thread, const HangingMask mask,
+                                          const Number *weights, Number (&line)[n])
+{
+  constexpr int last = Layout::dim - 1;
+  const Tile<Layout, Number> tile(thread);
+  __syncthreads();
+  tile.template write<last>(line);
+  interpolate_hanging_lines<last, transpose, n>(thread, mask, weights);
+  __syncthreads();
+  interpolate_hanging_lines<0, transpose, n>(thread, mask, weights);
+  __syncthreads();
+  if constexpr (Layout::dim == 3) {
+    interpolate_hanging_lines<1, transpose, n>(thread, mask, weights);
+    __syncthreads();
+  }
+  tile.template read<last>(line);
+}
+
+/// This thread's line of an index list. `no_index` if it has none.
+template <int n, typename Layout>
+LOBATTO_INLINE void load_indices(const Layout &thread, const Index *lists, const Size list,
+                                 Index (&indices)[n])
+{
+  constexpr int layer_size = power(n, Layout::dim - 1);
+  const Index *line = lists + list * (layer_size * n) + thread.a + n * thread.b;
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    indices[k] = thread.template within<n>() ? line[k * layer_size] : no_index;
+}
+
+template <int n, typename Source, typename Number>
+LOBATTO_INLINE void gather(const Source &source, const Index (&indices)[n], Number (&line)[n])
+{
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    line[k] = source.value_or_zero(indices[k]);
+}
+
+/// The ends of a line lie on the element's boundary, so they are never exclusive.
+template <bool fused, int n, typename Number>
+LOBATTO_INLINE void scatter(const Destination<Number> &destination, const Number *source,
+                            const Index (&indices)[n], Number (&line)[n])
+{
+  const auto is_exclusive = [&](const int k) {
+    return k > 0 && k < n - 1 && indices[k] < destination.n_exclusive;
+  };
+  // All loads come before the first store, which might alias them.
+  if constexpr (fused) {
+    LOBATTO_UNROLL
+    for (int k = 1; k < n - 1; ++k)
+      if (is_exclusive(k))
+        line[k] = destination.update.result(indices[k], source[indices[k]], line[k]);
+  }
+  Number *exclusive = fused ? destination.update.out : destination.exclusive;
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    if (is_exclusive(k))
+      exclusive[indices[k]] = line[k];
+    else if (indices[k] != no_index)
+      atomic_add(&destination.shared[indices[k] - destination.n_exclusive], line[k]);
+}
+} // namespace lobatto::internal

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "backend/element_kernels.h"
+#include "backend/portable/block_shape.h"
+
+#include <cstddef>
+
+namespace lobatto::internal
+{
+struct Tuning
+{
+  BlockShape block;
+  /// Blocks that should fit on a multiprocessor, which caps the registers of a thread.
+  int min_blocks;
+};
+
+Tuning tune_element_kernel(const ElementSpec &spec, int side, std::size_t number_size);
+Tuning tune_kronecker_kernel(const KroneckerSpec &spec, int side, std::size_t number_size);
+BlockShape tune_transfer_kernel(int dim, int side);
+} // namespace lobatto::internal

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "backend/cuda/gpu.h"
+#include "backend/element_kernels.h"
+
+namespace lobatto::internal
+{
+template <typename Number>
+Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &spec,
+                                                 const Basis &basis);
+
+template <typename Number>
+Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSpec &spec,
+                                                     const Basis &basis);
+
+template <typename Number>
+Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec &spec,
+                                                   const Matrix &matrix);
+} // namespace lobatto::internal

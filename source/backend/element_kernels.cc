@@ -1,0 +1,64 @@
+#include "backend/element_kernels.h"
+
+#include "backend/cpu/instruction_set.h"
+#include "backend/cpu/launchers.h"
+#include "backend/cuda/launchers.h"
+
+namespace lobatto::internal
+{
+namespace
+{
+template <typename Number>
+Index lanes(Backend &backend)
+{
+  return backend.gpu() != nullptr ? 1 : vector_bytes(instruction_set()) / sizeof(Number);
+}
+} // namespace
+
+template <typename Number>
+Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
+                                             const Basis &basis)
+{
+  return backend.gpu() ? gpu_element_kernel<Number>(*backend.gpu(), spec, basis)
+                       : cpu_element_kernel<Number>(spec, basis);
+}
+
+template <typename Number>
+Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,
+                                                 const Basis &basis)
+{
+  return backend.gpu() ? gpu_kronecker_kernel<Number>(*backend.gpu(), spec, basis)
+                       : cpu_kronecker_kernel<Number>(spec, basis);
+}
+
+template <typename Number>
+Launcher<TransferWork, Number> transfer_kernel(Backend &backend, const TransferSpec &spec,
+                                               const Matrix &matrix)
+{
+  return backend.gpu() ? gpu_transfer_kernel<Number>(*backend.gpu(), spec, matrix)
+                       : cpu_transfer_kernel<Number>(spec, matrix);
+}
+
+Index element_alignment(Backend &backend)
+{
+  return lanes<float>(backend);
+}
+
+template <typename Number>
+PointLayout point_layout(Backend &backend, const int dim, const int n_points_1d)
+{
+  return {lanes<Number>(backend), Index(n_points_1d), Index(power(n_points_1d, dim)),
+          backend.gpu() != nullptr};
+}
+
+#define LOBATTO_INSTANTIATE(Number)                                                                \
+  template Launcher<ElementWork, Number> element_kernel(Backend &, const ElementSpec &,            \
+                                                        const Basis &);                            \
+  template Launcher<KroneckerWork, Number> kronecker_kernel(Backend &, const KroneckerSpec &,      \
+                                                            const Basis &);                        \
+  template Launcher<TransferWork, Number> transfer_kernel(Backend &, const TransferSpec &,         \
+                                                          const Matrix &);                         \
+  template PointLayout point_layout<Number>(Backend &, int, int);
+LOBATTO_INSTANTIATE(float)
+LOBATTO_INSTANTIATE(double)
+} // namespace lobatto::internal

@@ -1,0 +1,143 @@
+#pragma once
+
+#include "backend/portable/local_vector.h"
+#include "backend/portable/update.h"
+
+namespace lobatto::internal
+{
+struct CompressedLines
+{
+  const Size *starts;
+  const Index *positions;
+  const double *weights;
+};
+
+/// slots = C x
+template <typename Number>
+struct FillSlots
+{
+  CompressedLines lines;
+  LocalVector<const Number> x;
+  Number *slots;
+
+  void operator()(const Size i) const
+  {
+    double sum = 0;
+    for (Size k = lines.starts[i]; k < lines.starts[i + 1]; ++k)
+      sum += lines.weights[k] * x[lines.positions[k]];
+    slots[i] = static_cast<Number>(sum);
+  }
+};
+
+/// y += Cᵀ slots, which are left zero.
+template <typename Number>
+struct DrainSlots
+{
+  CompressedLines lines;
+  LocalVector<Number> y;
+  Number *slots;
+
+  void operator()(const Size i) const
+  {
+    const double value = slots[i];
+    slots[i] = 0;
+    for (Size k = lines.starts[i]; k < lines.starts[i + 1]; ++k)
+      atomic_add(&y[lines.positions[k]], static_cast<Number>(lines.weights[k] * value));
+  }
+};
+
+/// Readies `sums` for a product: zero, but the identity on constrained DoFs.
+template <typename Number>
+struct StartSums
+{
+  Number *sums;
+  const Number *x;
+  const unsigned char *is_constrained;
+
+  void operator()(const Size i) const { sums[i] = is_constrained[i] != 0 ? x[i] : 0; }
+};
+
+/// Hands the sums of the entries from `first` on to `update`, and leaves them zero.
+template <typename Number>
+struct FinishSums
+{
+  Update<Number> update;
+  Number *sums;
+  const Number *x;
+  const unsigned char *is_constrained;
+  Size first;
+
+  void operator()(const Size k) const
+  {
+    const Size i = first + k;
+    const Number x_i = x[i], sum = sums[k];
+    update.out[i] = update.result(i, x_i, is_constrained[i] != 0 ? x_i : sum);
+    sums[k] = 0;
+  }
+};
+
+template <typename Number>
+struct SetConstrained
+{
+  Number *y;
+  const unsigned char *is_constrained;
+  Number value;
+
+  void operator()(const Size i) const
+  {
+    if (is_constrained[i] != 0)
+      y[i] = value;
+  }
+};
+
+/// Adds a pseudo-random number for each entry of each cell's lists.
+template <typename Number>
+struct AddCellNoise
+{
+  LocalVector<Number> y;
+  const Index *indices;
+  const unsigned long long *cell_seeds;
+  Size n_cell_dofs;
+
+  void operator()(const Size i) const
+  {
+    if (indices[i] != no_index)
+      atomic_add(&y[indices[i]],
+                 static_cast<Number>(noise(cell_seeds[i / n_cell_dofs] + i % n_cell_dofs)));
+  }
+};
+
+/// An entry of the element vector that a unit vector of the space expands to.
+struct ProbeEntry
+{
+  Index local;
+  Index position;
+  double weight;
+};
+
+template <typename Number>
+struct SetProbes
+{
+  const ProbeEntry *entries;
+  Number *element_vectors;
+
+  void operator()(const Size i) const
+  {
+    element_vectors[entries[i].local] = static_cast<Number>(entries[i].weight);
+  }
+};
+
+template <typename Number>
+struct AddProbedDiagonal
+{
+  const ProbeEntry *entries;
+  const Number *element_products;
+  LocalVector<Number> diagonal;
+
+  void operator()(const Size i) const
+  {
+    atomic_add(&diagonal[entries[i].position],
+               static_cast<Number>(entries[i].weight * element_products[entries[i].local]));
+  }
+};
+} // namespace lobatto::internal

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "backend/portable/point_layout.h"
+#include "backend/portable/reduction.h"
+
+namespace lobatto::internal
+{
+/// Carries numbers at points to another set of elements, as weighted averages. A target element
+/// draws on one source element, or on the 2^dim of a family.
+template <typename Number, typename Source>
+struct AveragePoints
+{
+  Number *target;
+  PointLayout target_layout;
+  const Source *source;
+  PointLayout source_layout;
+  int dim;
+  /// By the target's place: its first source element, and their number.
+  const Index *first_sources, *n_sources;
+  const Index *source_places;
+  /// [target point][source point] along an axis: for one element, and for a family.
+  const double *single_weights, *family_weights;
+
+  void operator()(const Size i) const
+  {
+    const Size place = i / target_layout.n_points;
+    const Index point = i % target_layout.n_points;
+    const Index n_target = target_layout.n_points_1d, n_source = source_layout.n_points_1d;
+    const Index n = n_sources[place] > 1 ? 2 * n_source : n_source;
+    const double *weights = n_sources[place] > 1 ? family_weights : single_weights;
+    const auto weight = [&](const int axis, const Index j) {
+      return axis < dim ? weights[point / power(int(n_target), axis) % n_target * n + j] : 1;
+    };
+
+    double sum = 0;
+    for (Index z = 0; n_sources[place] > 0 && z < (dim > 2 ? n : 1); ++z)
+      for (Index y = 0; weight(2, z) != 0 && y < (dim > 1 ? n : 1); ++y) {
+        const double line_weight = weight(2, z) * weight(1, y);
+        for (Index x = 0; line_weight != 0 && x < n; ++x)
+          if (const double x_weight = weight(0, x); x_weight != 0) {
+            const Index child = x / n_source + 2 * (y / n_source) + 4 * (z / n_source);
+            sum += line_weight * x_weight *
+                   source[source_layout.position(
+                       source_places[first_sources[place] + child],
+                       x % n_source + n_source * (y % n_source + n_source * (z % n_source)))];
+          }
+      }
+    target[target_layout.position(place, point)] = static_cast<Number>(sum);
+  }
+};
+
+template <typename Number>
+struct LargestDifference : Maximum
+{
+  static constexpr int n_results = 1;
+  const Number *x;
+  const Number *y;
+
+  void operator()(const Size i, double *terms) const { terms[0] = magnitude(x[i] - y[i]); }
+};
+} // namespace lobatto::internal

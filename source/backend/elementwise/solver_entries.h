@@ -1,0 +1,110 @@
+#pragma once
+
+#include "backend/portable/reduction.h"
+
+namespace lobatto::internal
+{
+/// x += alpha p and r -= alpha v, then r · r.
+template <typename Number>
+struct ConjugateGradientStep : Sum
+{
+  static constexpr int n_results = 1;
+  Number *x, *r;
+  const Number *p, *v;
+  Number alpha;
+
+  void operator()(const Size i, double *terms) const
+  {
+    const Number new_x = x[i] + alpha * p[i], new_r = r[i] - alpha * v[i];
+    x[i] = new_x;
+    r[i] = new_r;
+    terms[0] = double(new_r) * new_r;
+  }
+};
+
+/// Inverts `diagonal` in place, and counts the entries that are not positive and finite.
+template <typename Number>
+struct InvertDiagonal : Sum
+{
+  static constexpr int n_results = 1;
+  Number *diagonal;
+
+  void operator()(const Size i, double *terms) const
+  {
+    const Number entry = diagonal[i];
+    diagonal[i] = 1 / entry;
+    terms[0] = entry > 0 && 1 / entry > 0 ? 0 : 1;
+  }
+};
+
+/// y /= sqrt(x)
+template <typename Number>
+struct DivideByRoot
+{
+  Number *y;
+  const Number *x;
+
+  void operator()(const Size i) const
+  {
+#ifdef __CUDACC_RTC__
+    y[i] /= sqrt(x[i]);
+#else
+    y[i] /= __builtin_sqrt(x[i]);
+#endif
+  }
+};
+
+/// y = scale x, then the largest magnitude in x.
+template <typename Number, typename Source>
+struct ScaledCopyAndLargest : Maximum
+{
+  static constexpr int n_results = 1;
+  Number *y;
+  const Source *x;
+  double scale;
+
+  void operator()(const Size i, double *terms) const
+  {
+    const double entry = x[i];
+    y[i] = static_cast<Number>(scale * entry);
+    terms[0] = magnitude(entry);
+  }
+};
+
+template <typename Number>
+struct GatherAsDouble
+{
+  double *y;
+  const Number *x;
+  const Index *positions;
+
+  void operator()(const Size i) const { y[i] = x[positions[i]]; }
+};
+
+/// y += matrix · x
+template <typename Number>
+struct DenseProduct
+{
+  static constexpr Size columns_per_item = 32;
+
+  /// [column][row]
+  const double *matrix;
+  Size n_rows, n_columns;
+  const double *x;
+  Number *y;
+  /// Of the rows in y.
+  const Index *positions;
+
+  /// Item i takes one row of one strip of columns, which gives a GPU enough threads.
+  void operator()(const Size i) const
+  {
+    const Index row = Index(i) % Index(n_rows);
+    const Size first = Index(i) / Index(n_rows) * columns_per_item;
+    double sum = 0;
+    for (Size k = 0; k < columns_per_item; ++k)
+      if (first + k < n_columns)
+        sum += matrix[(first + k) * n_rows + row] * x[first + k];
+    atomic_add(y + positions[row], static_cast<Number>(sum));
+  }
+};
+} // namespace lobatto::internal

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "backend/portable/basics.h"
+
+namespace lobatto::internal
+{
+/// The constants that a point function declares.
+struct PointTraits
+{
+  int n_components;
+  int n_coefficients;
+  bool reads_value, reads_gradient, tests_value, tests_gradient;
+  bool linear, symmetric;
+};
+
+/// The points of as many elements as the CPU has lanes. Pointers are to packs of lanes.
+struct PointBlock
+{
+  int n_points;
+  /// [component][value, then gradient][point]. The results replace the inputs.
+  void *channels;
+  const void *const *coefficients;
+  /// 0 for a coefficient that is the same at all points, else 1.
+  const int *coefficient_strides;
+};
+
+/// A point function, compiled for one instruction set. Arrays go by dim - 1.
+struct CompiledPointFunction
+{
+  using Loop = void (*)(const PointBlock &);
+
+  PointTraits traits[3];
+  Loop float_loops[3];
+  Loop double_loops[3];
+};
+
+/// What the CMake function `lobatto_add_physics` makes of a header.
+struct PointFunction
+{
+  /// The struct template, fully qualified.
+  const char *name;
+  /// The header's path and text, for the GPU.
+  const char *file;
+  const char *text;
+  CompiledPointFunction cpu;
+
+  LOBATTO_INLINE const PointTraits &traits(const int dim) const { return cpu.traits[dim - 1]; }
+};
+
+template <template <int, typename> class Function>
+const PointFunction &point_function();
+} // namespace lobatto::internal

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "backend/portable/basics.h"
+
+namespace lobatto::internal
+{
+/// The hanging faces and edges of a cell. All of them touch the corner that the cell shares with
+/// its parent. There the cell's index list names the nodes of the parent's face or edge, and the
+/// kernels interpolate from those, one direction at a time.
+struct HangingMask
+{
+  /// Bit d: the cell is the upper child along axis d.
+  unsigned char child = 0;
+  /// Bit d: the face with normal d hangs. Bit 3 + d: the edge along d hangs.
+  unsigned char entities = 0;
+
+  LOBATTO_INLINE bool any() const { return entities != 0; }
+  LOBATTO_INLINE int side(const int axis) const { return (child >> axis) & 1; }
+  LOBATTO_INLINE bool face(const int normal) const { return ((entities >> normal) & 1) != 0; }
+  LOBATTO_INLINE bool edge(const int axis) const { return ((entities >> (3 + axis)) & 1) != 0; }
+
+  /// Whether a line of n nodes along `axis` is interpolated. It lies at node (a, b) of the other
+  /// axes, taken in ascending order.
+  LOBATTO_INLINE bool line_hangs(const int dim, const int n, const int axis, const int a,
+                                 const int b) const
+  {
+    const int axis_a = axis == 0 ? 1 : 0, axis_b = axis == 2 ? 1 : 2;
+    const bool on_a = dim > 1 && a == side(axis_a) * (n - 1);
+    const bool on_b = dim > 2 && b == side(axis_b) * (n - 1);
+    return (on_a && face(axis_a)) || (on_b && face(axis_b)) || (on_a && on_b && edge(axis));
+  }
+};
+
+constexpr int max_nodes_1d = 11;
+
+/// The interpolation, or its transpose, on one cell's n^dim values, which lie `spacing` apart.
+/// `weights` is [side][child node][parent node].
+template <typename Number>
+LOBATTO_INLINE void interpolate_hanging_nodes(const HangingMask mask, const int dim, const int n,
+                                              const Number *weights, const bool transpose,
+                                              Number *values, const Size spacing)
+{
+  const Size strides[3] = {spacing, spacing * n, spacing * n * n};
+  const Size row = transpose ? 1 : n, column = transpose ? n : 1;
+  for (int axis = 0; axis < dim; ++axis)
+    for (int b = 0; b < (dim > 2 ? n : 1); ++b)
+      for (int a = 0; a < (dim > 1 ? n : 1); ++a) {
+        if (!mask.line_hangs(dim, n, axis, a, b))
+          continue;
+        Number *line = values + a * strides[axis == 0 ? 1 : 0] + b * strides[axis == 2 ? 1 : 2];
+        const Number *matrix = weights + Size(mask.side(axis)) * n * n;
+        Number input[max_nodes_1d];
+        for (int j = 0; j < n; ++j)
+          input[j] = line[j * strides[axis]];
+        for (int i = 0; i < n; ++i) {
+          Number sum = 0;
+          for (int j = 0; j < n; ++j)
+            sum += matrix[i * row + j * column] * input[j];
+          line[i * strides[axis]] = sum;
+        }
+      }
+}
+} // namespace lobatto::internal

@@ -1,0 +1,131 @@
+#include "base/basis.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+namespace lobatto::internal
+{
+namespace
+{
+/// The Lagrange polynomial of node j at x, without the factor of node `left_out`.
+long double lagrange_product(const std::vector<double> &nodes, const int j, const int left_out,
+                             const long double x)
+{
+  long double product = 1;
+  for (int k = 0; k < static_cast<int>(nodes.size()); ++k)
+    if (k != j && k != left_out)
+      product *= (x - nodes[k]) / (static_cast<long double>(nodes[j]) - nodes[k]);
+  return product;
+}
+
+Matrix gram_matrix(const Matrix &values, const std::vector<double> &weights)
+{
+  Matrix result(values.n_columns, values.n_columns);
+  for (int i = 0; i < result.n_rows; ++i)
+    for (int j = 0; j < result.n_columns; ++j)
+      for (int q = 0; q < values.n_rows; ++q)
+        result(i, j) += weights[q] * (values(q, i) * values(q, j));
+  return result;
+}
+} // namespace
+
+Matrix Matrix::transposed() const
+{
+  Matrix result(n_columns, n_rows);
+  for (int i = 0; i < n_rows; ++i)
+    for (int j = 0; j < n_columns; ++j)
+      result(j, i) = (*this)(i, j);
+  return result;
+}
+
+Matrix lagrange_values(const std::vector<double> &nodes, const std::vector<double> &points)
+{
+  Matrix result(static_cast<int>(points.size()), static_cast<int>(nodes.size()));
+  for (int i = 0; i < result.n_rows; ++i)
+    for (int j = 0; j < result.n_columns; ++j)
+      result(i, j) = static_cast<double>(lagrange_product(nodes, j, j, points[i]));
+  return result;
+}
+
+Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<double> &points)
+{
+  Matrix result(static_cast<int>(points.size()), static_cast<int>(nodes.size()));
+  for (int i = 0; i < result.n_rows; ++i)
+    for (int j = 0; j < result.n_columns; ++j) {
+      long double sum = 0;
+      for (int k = 0; k < result.n_columns; ++k)
+        if (k != j)
+          sum += lagrange_product(nodes, j, k, points[i]) /
+                 (static_cast<long double>(nodes[j]) - nodes[k]);
+      result(i, j) = static_cast<double>(sum);
+    }
+  return result;
+}
+
+std::vector<double> apply_tensor_product(const Matrix &matrix, const int dim, const int width,
+                                         std::vector<double> items)
+{
+  std::size_t inner = width;
+  for (int axis = 0; axis < dim; ++axis, inner *= matrix.n_rows) {
+    const std::size_t n_outer = items.size() / (inner * matrix.n_columns);
+    std::vector<double> result(n_outer * matrix.n_rows * inner);
+    for (std::size_t outer = 0; outer < n_outer; ++outer)
+      for (int i = 0; i < matrix.n_rows; ++i)
+        for (int j = 0; j < matrix.n_columns; ++j) {
+          const double weight = matrix(i, j);
+          const double *in = &items[(outer * matrix.n_columns + j) * inner];
+          double *out = &result[(outer * matrix.n_rows + i) * inner];
+          for (std::size_t k = 0; k < inner; ++k)
+            out[k] += weight * in[k];
+        }
+    items = std::move(result);
+  }
+  return items;
+}
+
+Basis::Basis(std::vector<double> nodes, Rule rule)
+    : nodes(std::move(nodes)), rule(std::move(rule)),
+      shape(lagrange_values(this->nodes, this->rule.points)),
+      derivative(lagrange_derivatives(this->nodes, this->rule.points))
+{
+}
+
+bool Basis::collocated() const
+{
+  if (n_points() != n_nodes())
+    return false;
+  for (int i = 0; i < n_nodes(); ++i)
+    if (std::abs(nodes[i] - rule.points[i]) > 1e-15)
+      return false;
+  return true;
+}
+
+bool Basis::symmetric() const
+{
+  const auto mirrored = [](const std::vector<double> &values, const double sum, const double sign) {
+    return std::equal(values.begin(), values.end(), values.rbegin(),
+                      [&](double a, double b) { return std::abs(a + sign * b - sum) <= 1e-15; });
+  };
+  return mirrored(nodes, 1, 1) && mirrored(rule.points, 1, 1) && mirrored(rule.weights, 0, -1);
+}
+
+Matrix Basis::mass() const
+{
+  return gram_matrix(shape, rule.weights);
+}
+
+Matrix Basis::stiffness() const
+{
+  return gram_matrix(derivative, rule.weights);
+}
+
+std::vector<double> Basis::child_weights() const
+{
+  std::vector<double> child_nodes;
+  for (const double side : {0., 1.})
+    for (const double x : nodes)
+      child_nodes.push_back((side + x) / 2);
+  return lagrange_values(nodes, child_nodes).entries;
+}
+} // namespace lobatto::internal

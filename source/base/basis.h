@@ -1,0 +1,71 @@
+#pragma once
+
+#include <vector>
+
+namespace lobatto::internal
+{
+/// A small dense matrix, row by row.
+struct Matrix
+{
+  Matrix() = default;
+  Matrix(const int n_rows, const int n_columns)
+      : n_rows(n_rows), n_columns(n_columns), entries(std::size_t(n_rows) * n_columns)
+  {
+  }
+
+  double &operator()(const int i, const int j) { return entries[std::size_t(i) * n_columns + j]; }
+  double operator()(const int i, const int j) const
+  {
+    return entries[std::size_t(i) * n_columns + j];
+  }
+
+  Matrix transposed() const;
+
+  int n_rows = 0;
+  int n_columns = 0;
+  std::vector<double> entries;
+};
+
+/// Entry (i, j) is the Lagrange polynomial of node j at point i.
+Matrix lagrange_values(const std::vector<double> &nodes, const std::vector<double> &points);
+Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<double> &points);
+
+/// Applies `matrix` along each of `dim` axes to items of `width` numbers, x fastest.
+std::vector<double> apply_tensor_product(const Matrix &matrix, int dim, int width,
+                                         std::vector<double> items);
+
+/// A quadrature on [0, 1].
+struct Rule
+{
+  std::vector<double> points;
+  std::vector<double> weights;
+};
+
+/// Lagrange polynomials on [0, 1], and the quadrature that they are integrated with.
+struct Basis
+{
+  Basis() = default;
+  Basis(std::vector<double> nodes, Rule rule);
+
+  int n_nodes() const { return static_cast<int>(nodes.size()); }
+  int degree() const { return n_nodes() - 1; }
+  int n_points() const { return static_cast<int>(rule.points.size()); }
+
+  /// The points are the nodes.
+  bool collocated() const;
+
+  /// Nodes, points and weights are mirrored about 1/2.
+  bool symmetric() const;
+
+  Matrix mass() const;
+  Matrix stiffness() const;
+
+  /// [side][child node][parent node]: the polynomials at the nodes of each half.
+  std::vector<double> child_weights() const;
+
+  std::vector<double> nodes;
+  Rule rule;
+  /// [point][node]
+  Matrix shape, derivative;
+};
+} // namespace lobatto::internal

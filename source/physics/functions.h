@@ -1,0 +1,25 @@
+#pragma once
+
+#include "backend/point_function.h"
+#include "physics/built_in.h"
+
+namespace lobatto::internal
+{
+// The build defines these from built_in.h.
+template <>
+const PointFunction &point_function<physics::Laplace>();
+template <>
+const PointFunction &point_function<physics::TensorLaplace>();
+template <>
+const PointFunction &point_function<physics::Mass>();
+template <>
+const PointFunction &point_function<physics::Helmholtz>();
+template <>
+const PointFunction &point_function<physics::TensorHelmholtz>();
+template <>
+const PointFunction &point_function<physics::Elasticity>();
+template <>
+const PointFunction &point_function<physics::Source>();
+template <>
+const PointFunction &point_function<physics::Flux>();
+} // namespace lobatto::internal
