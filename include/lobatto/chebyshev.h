@@ -1,6 +1,7 @@
 #pragma once
 
 #include <lobatto/deal_ii_versions.h>
+#include <lobatto/solver_options.h>
 #include <lobatto/vector.h>
 
 #include <memory>
@@ -15,30 +16,6 @@ class LinearMap;
 template <typename Number>
 class ChebyshevIteration;
 } // namespace internal
-
-/// The options of `Chebyshev`.
-struct ChebyshevData
-{
-  enum class Kind { first, fourth };
-
-  /// The degree of the error polynomial. `step` makes this many products, and `vmult` one fewer.
-  unsigned int degree = 4;
-
-  /// The fourth kind needs no lower bound, and smooths better for the same work.
-  Kind kind = Kind::fourth;
-
-  /// The upper bound is 1.1 times the largest Ritz value after this many Lanczos steps.
-  unsigned int n_lanczos_steps = 15;
-
-  /// The upper bound to use, if positive. No Lanczos step is made then.
-  double max_eigenvalue = 0;
-
-  /// The lower bound of the first kind, if positive.
-  double min_eigenvalue = 0;
-
-  /// Otherwise that lower bound is the upper one divided by this.
-  double smoothing_range = 20;
-};
 
 /// Chebyshev iteration over Jacobi, as a smoother or a preconditioner for a symmetric positive
 /// `Operator` or `SparseMatrix`. It keeps its matrix alive. All calls that compute are collective.

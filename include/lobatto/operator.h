@@ -26,7 +26,9 @@ namespace internal
 {
 template <typename Number>
 class LevelOperator;
-}
+template <typename Number>
+class LinearMap;
+} // namespace internal
 
 /// The matrix Cᵀ K C on the free DoFs and the identity on the constrained ones, never assembled. K
 /// integrates the physics, and C is the homogeneous part of the space's constraints.
@@ -115,7 +117,8 @@ public:
   Number el(size_type row, size_type column) const;
 
   /// @cond INTERNAL
-  const std::shared_ptr<internal::LevelOperator<Number>> &implementation() const;
+  const std::shared_ptr<internal::LevelOperator<Number>> &level_operator() const;
+  std::shared_ptr<internal::LinearMap<Number>> implementation() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
   /// @endcond
 

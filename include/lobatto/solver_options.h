@@ -1,0 +1,84 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace lobatto
+{
+/// The options of `Chebyshev`.
+struct ChebyshevData
+{
+  enum class Kind { first, fourth };
+
+  /// The degree of the error polynomial. `step` makes this many products, and `vmult` one fewer.
+  unsigned int degree = 4;
+
+  /// The fourth kind needs no lower bound, and smooths better for the same work.
+  Kind kind = Kind::fourth;
+
+  /// The upper bound is 1.1 times the largest Ritz value after this many Lanczos steps.
+  unsigned int n_lanczos_steps = 15;
+
+  /// The upper bound to use, if positive. No Lanczos step is made then.
+  double max_eigenvalue = 0;
+
+  /// The lower bound of the first kind, if positive.
+  double min_eigenvalue = 0;
+
+  /// Otherwise that lower bound is the upper one divided by this.
+  double smoothing_range = 20;
+};
+
+/// The options of `Multigrid`.
+struct MultigridData
+{
+  enum class Precision {
+    /// The V-cycle runs in float, whatever the operator's number type.
+    single,
+    /// The V-cycle runs in the operator's number type.
+    same_as_operator
+  };
+
+  enum class CoarseSolver {
+    /// Dense if the coarsest level has at most `max_dense_size` unknowns, else AMG.
+    automatic,
+    dense,
+    amg
+  };
+
+  ChebyshevData smoother = {};
+
+  Precision level_precision = Precision::single;
+
+  /// The degrees below the operator's, descending to 1. If empty, each is half the one before,
+  /// rounded up.
+  std::vector<unsigned int> coarse_degrees = {};
+
+  /// Whether degree 1 is followed by coarser meshes.
+  bool coarsen_mesh = true;
+
+  CoarseSolver coarse_solver = CoarseSolver::automatic;
+
+  /// Coarsening stops at a level with at most this many unknowns.
+  unsigned int max_dense_size = 1000;
+};
+
+/// One row of `Multigrid::summary`.
+struct LevelSummary
+{
+  unsigned int degree = 0;
+  std::uint64_t n_dofs = 0;
+  /// The ranks that have cells on this level.
+  unsigned int n_ranks = 0;
+  /// The smoother's interval; zeros on the coarsest level.
+  std::pair<double, double> eigenvalue_bounds = {};
+  /// Device memory of all ranks.
+  std::size_t bytes = 0;
+  /// This level's part of one V-cycle, if it was measured.
+  double seconds = 0;
+  /// "Chebyshev", "dense" or "AMG".
+  std::string method = {};
+};
+} // namespace lobatto

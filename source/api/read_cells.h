@@ -1,0 +1,245 @@
+#pragma once
+
+// Reads the cells of a triangulation into plain arrays. Nothing here communicates.
+
+#include "base/fail.h"
+#include "setup/discretisation.h"
+#include "setup/grid_index.h"
+#include "setup/user_mesh.h"
+
+#include <deal.II/dofs/dof_accessor.h>
+#include <deal.II/dofs/dof_handler.h>
+
+#include <deal.II/fe/fe_nothing.h>
+#include <deal.II/fe/fe_values.h>
+#include <deal.II/fe/mapping_cartesian.h>
+#include <deal.II/fe/mapping_q.h>
+#include <deal.II/fe/mapping_q1.h>
+
+#include <deal.II/grid/manifold.h>
+
+#include <functional>
+#include <typeinfo>
+
+namespace lobatto::internal
+{
+template <int dim>
+using CellIterator = typename dealii::DoFHandler<dim>::cell_iterator;
+
+template <int dim, typename Visit>
+void visit_descendants(const CellIterator<dim> &cell, const TreePosition &position,
+                       const Visit &visit)
+{
+  if (cell->is_active()) {
+    if (cell->is_locally_owned())
+      visit(cell, position);
+    return;
+  }
+  const bool regular = cell->n_children() == 1U << dim && dim * (position.depth + 1) < 64;
+  for (unsigned int k = 0; k < cell->n_children(); ++k)
+    visit_descendants<dim>(
+        cell->child(k),
+        regular ? TreePosition{position.root, position.path << dim | k, position.depth + 1}
+                : TreePosition{scramble(position.hash() + k), 0, 0},
+        visit);
+}
+
+/// Calls `visit(cell, position)` for the locally owned cells, depth first.
+template <int dim, typename Visit>
+void for_each_owned_cell(const dealii::DoFHandler<dim> &dof_handler, const Visit &visit)
+{
+  for (const auto &cell : dof_handler.cell_iterators_on_level(0))
+    visit_descendants<dim>(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
+}
+
+/// Tells the cells with a hanging face or edge from the triangulation alone.
+template <int dim>
+class HangingCells
+{
+public:
+  explicit HangingCells(const dealii::Triangulation<dim> &mesh)
+  {
+    if constexpr (dim > 1)
+      for (const auto &cell : mesh.active_cell_iterators()) {
+        if (cell->level() + 1 == static_cast<int>(mesh.n_levels()))
+          break;
+        for (const unsigned int l : cell->line_indices())
+          if (const auto line = cell->line(l); line->has_children()) {
+            hanging_lines.resize(mesh.n_raw_lines());
+            hanging_lines[line->child_index(0)] = hanging_lines[line->child_index(1)] = true;
+          }
+      }
+  }
+
+  bool contains(const CellIterator<dim> &cell) const
+  {
+    if constexpr (dim > 1)
+      for (unsigned int l = 0; !hanging_lines.empty() && l < cell->n_lines(); ++l)
+        if (hanging_lines[cell->line_index(l)])
+          return true;
+    return false;
+  }
+
+private:
+  std::vector<bool> hanging_lines;
+};
+
+/// Adds cells' shapes and boundary faces. It runs `FEValues` only where the vertices do not tell
+/// them.
+template <int dim>
+class GeometryReader
+{
+public:
+  GeometryReader(const dealii::Mapping<dim> &mapping, const dealii::Triangulation<dim> &mesh,
+                 Discretisation &space, UserMesh &user)
+      : mapping(mapping), space(space), user(user), hanging_cells(mesh)
+  {
+    const bool is_mapping_q = typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
+                              typeid(mapping) == typeid(dealii::MappingQ1<dim>);
+    is_linear =
+        typeid(mapping) == typeid(dealii::MappingCartesian<dim>) ||
+        (is_mapping_q && static_cast<const dealii::MappingQ<dim> &>(mapping).get_degree() == 1);
+    follows_manifolds = is_mapping_q;
+
+    const std::vector<double> &points_1d = space.basis.rule.points;
+    const std::vector<double> in_face = tensor_points(dim - 1, points_1d);
+    for (int face = 0; face < 2 * dim; ++face)
+      for (int i = 0; i < power(int(points_1d.size()), dim - 1); ++i)
+        for (int d = 0; d < dim; ++d)
+          reference_points[face].push_back(
+              d == face / 2 ? face % 2 : in_face[i * (dim - 1) + d - (d > face / 2 ? 1 : 0)]);
+    reference_points[whole_cell] = tensor_points(dim, points_1d);
+    space.shapes = CellShapes(dim, space.basis.rule);
+  }
+
+  void add(const CellIterator<dim> &cell)
+  {
+    const Index number = space.shapes.size();
+    const MultilinearMap plain = map_through([&](const unsigned int v) { return cell->vertex(v); });
+    std::array<double, 3> &widths = space.brick_widths.emplace_back();
+    if (plain.classify() == Geometry::cartesian && !hanging_cells.contains(cell))
+      for (int d = 0; d < dim; ++d)
+        widths[d] = plain(1 << d, d);
+
+    const bool mapped = !is_linear && !(follows_manifolds && is_flat(cell));
+    if (mapped) {
+      evaluate_mapping(cell, whole_cell);
+      const auto vertices = mapping.get_vertices(cell);
+      space.shapes.add(map_through([&](const unsigned int v) { return vertices[v]; }), jacobians,
+                       positions);
+    } else
+      space.shapes.add(plain);
+    space.shapes.require_positive(number);
+
+    for (int face = 0; face < 2 * dim; ++face)
+      if (cell->at_boundary(face)) {
+        if (mapped)
+          evaluate_mapping(cell, face);
+        else
+          evaluate_map(plain, face);
+        add_face({number, face}, cell->face(face)->boundary_id());
+      }
+  }
+
+private:
+  static constexpr int whole_cell = 2 * dim;
+
+  template <typename Vertex>
+  static MultilinearMap map_through(const Vertex &vertex)
+  {
+    std::array<double, dim << dim> coordinates{};
+    for (unsigned int v = 0; v < 1U << dim; ++v) {
+      const dealii::Point<dim> point = vertex(v);
+      for (unsigned int e = 0; e < dim; ++e)
+        coordinates[v * dim + e] = point[e];
+    }
+    return MultilinearMap::through(dim, coordinates.data());
+  }
+
+  static bool is_flat(const CellIterator<dim> &cell)
+  {
+    const auto flat = [](const auto &entity) {
+      const auto &manifold = entity->get_manifold();
+      return typeid(manifold) == typeid(dealii::FlatManifold<dim>);
+    };
+    bool result = flat(cell);
+    if constexpr (dim > 1)
+      for (const unsigned int l : cell->line_indices())
+        result = result && flat(cell->line(l));
+    if constexpr (dim > 2)
+      for (const unsigned int f : cell->face_indices())
+        result = result && flat(cell->face(f));
+    return result;
+  }
+
+  void evaluate_map(const MultilinearMap &map, const int part)
+  {
+    const std::vector<double> &points = reference_points[part];
+    positions.resize(points.size());
+    jacobians.resize(points.size() * dim);
+    for (Size i = 0; i < points.size(); i += dim) {
+      map.position(&points[i], &positions[i]);
+      map.jacobian(&points[i], &jacobians[i * dim]);
+    }
+  }
+
+  /// Faces are evaluated as points of the cell, so that their orientation plays no part.
+  void evaluate_mapping(const CellIterator<dim> &cell, const int part)
+  {
+    if (!values[part])
+      values[part] = std::make_unique<dealii::FEValues<dim>>(mapping, no_element, quadrature(part),
+                                                             dealii::update_jacobians |
+                                                                 dealii::update_quadrature_points);
+    values[part]->reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
+    positions.clear();
+    jacobians.clear();
+    for (const unsigned int q : values[part]->quadrature_point_indices())
+      for (unsigned int d = 0; d < dim; ++d) {
+        positions.push_back(values[part]->quadrature_point(q)[d]);
+        for (unsigned int e = 0; e < dim; ++e)
+          jacobians.push_back(values[part]->jacobian(q)[e][d]);
+      }
+  }
+
+  dealii::Quadrature<dim> quadrature(const int part) const
+  {
+    // As a tensor product, so that `MappingQ` evaluates it by sum factorisation.
+    if (part == whole_cell) {
+      const Rule &rule = space.basis.rule;
+      const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
+      return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
+    }
+    std::vector<dealii::Point<dim>> points(reference_points[part].size() / dim);
+    for (Size i = 0; i < reference_points[part].size(); ++i)
+      points[i / dim][i % dim] = reference_points[part][i];
+    return {points, std::vector<double>(points.size(), 1.)};
+  }
+
+  void add_face(const Face face, const unsigned int boundary_id)
+  {
+    user.boundary_faces.push_back(face);
+    user.boundary_ids.push_back(boundary_id);
+    user.face_positions.insert(user.face_positions.end(), positions.begin(), positions.end());
+    std::array<double, 9> adjugate{};
+    for (Size i = 0; i < jacobians.size(); i += Size(dim) * dim) {
+      adjugate_of_columns(dim, &jacobians[i], adjugate.data());
+      double square = 0;
+      for (int e = 0; e < dim; ++e)
+        square += std::pow(adjugate[face.number / 2 * dim + e], 2);
+      user.face_densities.push_back(std::sqrt(square));
+    }
+  }
+
+  const dealii::Mapping<dim> &mapping;
+  Discretisation &space;
+  UserMesh &user;
+  HangingCells<dim> hanging_cells;
+  bool is_linear, follows_manifolds;
+
+  dealii::FE_Nothing<dim> no_element;
+  // For each face, then for the cell.
+  std::array<std::vector<double>, whole_cell + 1> reference_points;
+  std::array<std::unique_ptr<dealii::FEValues<dim>>, whole_cell + 1> values;
+  std::vector<double> jacobians, positions;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "backend/portable/kernel_arguments.h"
+#include "base/basis.h"
+#include "base/fail.h"
+
+#include <deal.II/dofs/dof_handler.h>
+
+#include <deal.II/fe/fe_q.h>
+#include <deal.II/fe/fe_tools.h>
+
+#include <algorithm>
+
+namespace lobatto::internal
+{
+/// A user's element, checked and in tensor-product terms.
+struct ElementDescription
+{
+  std::vector<double> nodes;
+  Index n_components;
+  /// deal.II's number in the cell for each [component][node].
+  std::vector<unsigned int> cell_dof_numbers;
+};
+
+template <int dim>
+ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler)
+{
+  require(dof_handler.get_fe_collection().size() > 0 && dof_handler.n_dofs() > 0,
+          "The DoFHandler has no DoFs. Call distribute_dofs first.");
+  require(dof_handler.get_fe_collection().size() == 1,
+          "hp elements are not supported, and the DoFHandler has a collection of ",
+          dof_handler.get_fe_collection().size(), " elements.");
+  const dealii::FiniteElement<dim> &element = dof_handler.get_fe();
+  require(element.reference_cell().is_hyper_cube(), "The element ", element.get_name(),
+          " is not supported: Lobatto needs quadrilaterals or hexahedra, not simplices.");
+
+  const dealii::FiniteElement<dim> &base = element.base_element(0);
+  bool supported = dynamic_cast<const dealii::FE_Q<dim> *>(&base) != nullptr;
+  for (unsigned int b = 1; supported && b < element.n_base_elements(); ++b)
+    supported = dynamic_cast<const dealii::FE_Q<dim> *>(&element.base_element(b)) != nullptr &&
+                element.base_element(b).get_unit_support_points() == base.get_unit_support_points();
+  require(supported, "The element ", element.get_name(),
+          " is not supported: Lobatto needs the continuous FE_Q, or an FESystem of copies of one.");
+  require(base.degree < max_nodes_1d, "The element has degree ", base.degree,
+          ", but the largest supported degree is ", max_nodes_1d - 1, ".");
+
+  ElementDescription description{{}, element.n_components(), {}};
+  const auto numbers = dealii::FETools::lexicographic_to_hierarchic_numbering<dim>(base.degree);
+  for (unsigned int i = 0; i <= base.degree; ++i)
+    description.nodes.push_back(base.unit_support_point(numbers[i])[0]);
+  for (unsigned int c = 0; c < element.n_components(); ++c)
+    for (const unsigned int number : numbers)
+      description.cell_dof_numbers.push_back(element.component_to_system_index(c, number));
+  return description;
+}
+
+inline Rule read_rule(const dealii::Quadrature<1> &quadrature)
+{
+  require(quadrature.size() >= 1 && quadrature.size() <= max_points_1d, "The quadrature has ",
+          quadrature.size(), " points, but must have 1 to ", max_points_1d, ".");
+  Rule rule{{}, quadrature.get_weights()};
+  for (const dealii::Point<1> &point : quadrature.get_points())
+    rule.points.push_back(point[0]);
+  return rule;
+}
+} // namespace lobatto::internal

@@ -1,0 +1,95 @@
+#include <lobatto/solver_cg.h>
+
+#include "api/arguments.h"
+#include "backend/elementwise/solver_entries.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
+
+#include <deal.II/lac/vector_memory.h>
+
+#include <cmath>
+#include <utility>
+
+namespace lobatto
+{
+using namespace internal;
+
+namespace
+{
+/// In double, which float's range would not allow for small residuals.
+template <typename Body>
+double sum_over(const VectorLayout &layout, const Body &body)
+{
+  return layout.communicator.sum(reduce(layout.backend(), layout.n_owned, body)[0]);
+}
+
+void require_positive(const double product, const char *what, const unsigned int step)
+{
+  require(std::isfinite(product), "The ", what, " gave a number that is not finite, in step ", step,
+          " of CG.");
+  require(product > 0, "The ", what, " is not positive definite: CG found the energy ", product,
+          " in step ", step, ".");
+}
+} // namespace
+
+template <typename Number>
+void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
+                               const Map &preconditioner)
+{
+  require(b.layout() != nullptr, "The right-hand side is empty. Construct it from a Space.");
+  const VectorLayout &layout = *b.layout();
+  require_operands(layout, x, b);
+  const auto dot = [&](const Vector<Number> &v, const Vector<Number> &w) {
+    return sum_over(layout, Dot<Number>{{}, v.data(), w.data()});
+  };
+
+  // The pool saves allocating device memory in every solve. `work` is A p or M r, in turn.
+  using Pooled = typename dealii::VectorMemory<Vector<Number>>::Pointer;
+  dealii::GrowingVectorMemory<Vector<Number>> pool;
+  const Pooled r(pool), p(pool), work(pool);
+  for (const Pooled *vector : {&r, &p, &work})
+    (*vector)->reinit(b, true);
+
+  const double start = dot(x, x);
+  require(std::isfinite(start), "The initial guess has an entry that is not finite.");
+  if (start == 0)
+    *r = b;
+  else {
+    matrix(*r, x);
+    r->sadd(-1, b);
+  }
+  double residual = std::sqrt(dot(*r, *r));
+  require(std::isfinite(residual) || std::isfinite(dot(b, b)),
+          "The right-hand side has an entry that is not finite (NaN or infinity).");
+
+  unsigned int step = 0;
+  double r_dot_z = 0;
+  auto state = control.check(step, residual);
+  while (state == dealii::SolverControl::iterate && residual > 0) {
+    preconditioner(*work, *r);
+    const double previous = std::exchange(r_dot_z, dot(*r, *work));
+    require_positive(r_dot_z, "preconditioner", ++step);
+    if (step == 1)
+      p->swap(*work);
+    else
+      p->sadd(static_cast<Number>(r_dot_z / previous), *work);
+
+    matrix(*work, *p);
+    const double energy = dot(*p, *work);
+    require_positive(energy, "operator", step);
+    residual = std::sqrt(
+        sum_over(layout, ConjugateGradientStep<Number>{{},
+                                                       x.data(),
+                                                       r->data(),
+                                                       p->data(),
+                                                       work->data(),
+                                                       static_cast<Number>(r_dot_z / energy)}));
+    state = control.check(step, residual);
+  }
+  AssertThrow(state != dealii::SolverControl::failure,
+              dealii::SolverControl::NoConvergence(step, residual));
+}
+
+template class SolverCG<float>;
+template class SolverCG<double>;
+} // namespace lobatto

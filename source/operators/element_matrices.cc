@@ -1,0 +1,203 @@
+#include "operators/element_matrices.h"
+
+#include "backend/elementwise/constraint_entries.h"
+#include "backend/loops.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace lobatto::internal
+{
+namespace
+{
+/// Multiplies the elements of a range with vectors of their own, [element][component][node].
+/// Hanging nodes are resolved as in any product.
+template <typename Number>
+class LocalProducts
+{
+public:
+  LocalProducts(ElementIntegral<Number> &integral, const Size batch, const ElementRange range)
+      : in(*integral.elements.backend, range.count * integral.elements.n_element_dofs()),
+        out(*integral.elements.backend, in.size()),
+        launcher(integral.launcher(batch, ElementTask::product)), work(integral.work(batch, range))
+  {
+    std::vector<Index> identity(in.size());
+    std::iota(identity.begin(), identity.end(), 0);
+    indices = Buffer<Index>(*integral.elements.backend, identity);
+    work.lists.indices = indices.data();
+    work.source = {in.data(), nullptr, static_cast<Index>(in.size())};
+    work.destination.shared = {out.data(), nullptr, static_cast<Index>(out.size())};
+  }
+
+  /// `in` is zero but for these entries, which are on the device.
+  void multiply(Backend &backend, const ProbeEntry *entries, const Size n_entries)
+  {
+    in.set_zero();
+    out.set_zero();
+    for_each(backend, n_entries, SetProbes<Number>{entries, in.data()});
+    launcher(work);
+  }
+
+  Buffer<Number> in, out;
+
+private:
+  const Launcher<ElementWork, Number> &launcher;
+  ElementWork<Number> work;
+  Buffer<Index> indices;
+};
+
+/// The element's rows of C, sorted by master. `local` counts within the element.
+std::vector<ProbeEntry> expand(const Level &level, const ResolvedLists &lists, const Index element)
+{
+  const Size width = lists.indices.size() / lists.kinds.size();
+  std::vector<ProbeEntry> entries;
+  entries.reserve(width);
+  for (Index i = 0; i < width; ++i)
+    level.for_each_master(lists.indices[element * width + i],
+                          [&](const Index position, const double weight) {
+                            entries.push_back({i, position, weight});
+                          });
+  std::sort(entries.begin(), entries.end(),
+            [](const ProbeEntry &a, const ProbeEntry &b) { return a.position < b.position; });
+  return entries;
+}
+
+/// Replaces each entry's position by its rank among the distinct ones, which it returns.
+std::vector<Index> number_masters(std::vector<ProbeEntry> &entries)
+{
+  std::vector<Index> positions;
+  for (ProbeEntry &entry : entries) {
+    if (positions.empty() || positions.back() != entry.position)
+      positions.push_back(entry.position);
+    entry.position = static_cast<Index>(positions.size() - 1);
+  }
+  return positions;
+}
+
+/// Calls `visit` with ranges that take about `budget` numbers, if an element takes `cost`.
+template <typename Visit>
+void for_each_chunk(const Level &level, const Batch &batch, const Size cost, const Visit &visit)
+{
+  const Size budget = level.backend().gpu() != nullptr ? 1U << 22U : 1U << 16U;
+  const Index alignment = element_alignment(level.backend());
+  const auto step = static_cast<Index>((budget / cost / alignment + 1) * alignment);
+  for (Index offset = 0; offset < batch.count; offset += step)
+    visit(ElementRange{offset, std::min(step, batch.count - offset)});
+}
+
+/// Where constraints tie an element's nodes together, eᵢᵀ A eᵢ takes a product for each master.
+/// Round r does the r-th master of every element at once.
+template <typename Number>
+void add_probed_diagonal(const Level &level, ElementIntegral<Number> &integral,
+                         const ResolvedLists &lists, const Size batch, const ElementRange range,
+                         const LocalVector<Number> &diagonal)
+{
+  const ElementSet &set = integral.elements;
+  std::vector<std::vector<ProbeEntry>> rounds;
+  for (Index k = 0; k < range.count; ++k) {
+    auto entries = expand(level, lists, set.elements[set.batches[batch].first + range.offset + k]);
+    const std::vector<Index> positions = number_masters(entries);
+    rounds.resize(std::max(rounds.size(), positions.size()));
+    for (const auto &[local, round, weight] : entries)
+      rounds[round].push_back({Index(k * set.n_element_dofs() + local), positions[round], weight});
+  }
+  std::vector<ProbeEntry> joined;
+  for (const auto &round : rounds)
+    joined.insert(joined.end(), round.begin(), round.end());
+
+  const Buffer<ProbeEntry> entries(level.backend(), joined);
+  LocalProducts<Number> products(integral, batch, range);
+  const ProbeEntry *first = entries.data();
+  for (const auto &round : rounds) {
+    products.multiply(level.backend(), first, round.size());
+    for_each(level.backend(), round.size(),
+             AddProbedDiagonal<Number>{first, products.out.data(), diagonal});
+    first += round.size();
+  }
+}
+
+/// [column][element][row]
+template <typename Number>
+std::vector<Number> local_matrices(Backend &backend, ElementIntegral<Number> &integral,
+                                   const Size batch, const ElementRange range)
+{
+  const auto width = static_cast<Index>(integral.elements.n_element_dofs());
+  std::vector<ProbeEntry> units;
+  for (Index column = 0; column < width; ++column)
+    for (Index k = 0; k < range.count; ++k)
+      units.push_back({k * width + column, 0, 1.});
+  const Buffer<ProbeEntry> entries(backend, units);
+
+  LocalProducts<Number> products(integral, batch, range);
+  const Size n = products.out.size();
+  Buffer<Number> columns(backend, width * n);
+  for (Size column = 0; column < width; ++column) {
+    products.multiply(backend, entries.data() + column * range.count, range.count);
+    backend.copy(columns.data() + column * n, products.out.data(), sizeof(Number) * n);
+  }
+  return columns.download();
+}
+} // namespace
+
+template <typename Number>
+void add_diagonal(const Level &level, ElementIntegral<Number> &integral, const ResolvedLists &lists,
+                  const LocalVector<Number> &diagonal)
+{
+  const ElementSet &set = integral.elements;
+  for (Size batch = 0; batch < set.batches.size(); ++batch)
+    if (set.batches[batch].constrained)
+      for_each_chunk(level, set.batches[batch], set.n_element_dofs(),
+                     [&](const ElementRange range) {
+                       add_probed_diagonal(level, integral, lists, batch, range, diagonal);
+                     });
+    else
+      integral.run(
+          batch, ElementTask::diagonal, Part::whole,
+          [&](ElementWork<Number> &work, Size /*place*/) { work.destination.shared = diagonal; });
+}
+
+template <typename Number>
+void for_each_element_matrix(const Level &level, ElementIntegral<Number> &integral,
+                             const ResolvedLists &lists,
+                             const std::function<void(const ElementMatrix &)> &visit)
+{
+  const ElementSet &set = integral.elements;
+  const Size width = set.n_element_dofs();
+  ElementMatrix matrix;
+  for (Size batch = 0; batch < set.batches.size(); ++batch)
+    for_each_chunk(level, set.batches[batch], width * width, [&](const ElementRange range) {
+      const std::vector<Number> local = local_matrices(level.backend(), integral, batch, range);
+      for (Size k = 0; k < range.count; ++k) {
+        auto terms =
+            expand(level, lists, set.elements[set.batches[batch].first + range.offset + k]);
+        matrix.positions = number_masters(terms);
+        const Size n = matrix.positions.size();
+        matrix.entries.assign(n * n, 0.);
+        for (const ProbeEntry &column : terms)
+          for (const ProbeEntry &row : terms)
+            matrix.entries[row.position * n + column.position] +=
+                row.weight * column.weight *
+                local[(column.local * Size(range.count) + k) * width + row.local];
+        visit(matrix);
+      }
+    });
+}
+
+void for_each_element_pattern(const Level &level, const ResolvedLists &lists,
+                              const std::function<void(const std::vector<Index> &)> &visit)
+{
+  for (Index element = 0; element < lists.kinds.size(); ++element) {
+    auto terms = expand(level, lists, element);
+    visit(number_masters(terms));
+  }
+}
+
+#define LOBATTO_INSTANTIATE(Number)                                                                \
+  template void add_diagonal(const Level &, ElementIntegral<Number> &, const ResolvedLists &,      \
+                             const LocalVector<Number> &);                                         \
+  template void for_each_element_matrix(const Level &, ElementIntegral<Number> &,                  \
+                                        const ResolvedLists &,                                     \
+                                        const std::function<void(const ElementMatrix &)> &);
+LOBATTO_INSTANTIATE(float)
+LOBATTO_INSTANTIATE(double)
+} // namespace lobatto::internal

@@ -1,0 +1,103 @@
+#include "operators/integrand.h"
+
+#include "physics/functions.h"
+#include "setup/coarsening.h"
+
+#include <algorithm>
+#include <map>
+#include <numeric>
+
+namespace lobatto::internal
+{
+namespace
+{
+std::vector<double> average_cells(const std::vector<double> &fine,
+                                  const std::vector<Index> &first_child)
+{
+  std::vector<double> coarse(first_child.size() - 1);
+  for (Size cell = 0; cell < coarse.size(); ++cell)
+    coarse[cell] = std::accumulate(fine.begin() + first_child[cell],
+                                   fine.begin() + first_child[cell + 1], 0.) /
+                   (first_child[cell + 1] - first_child[cell]);
+  return coarse;
+}
+
+FaceData average_faces(const FaceData &fine, const Discretisation &fine_space,
+                       const Discretisation &coarse_space, const std::vector<Index> &first_child)
+{
+  const int face_dim = fine_space.dim - 1;
+  const Size n_points = power(fine_space.basis.n_points(), face_dim);
+
+  std::map<std::pair<Index, int>, std::vector<const double *>> children;
+  for (Size k = 0; k < fine.faces.size(); ++k) {
+    const auto [cell, number] = fine.faces[k];
+    const auto next = std::upper_bound(first_child.begin(), first_child.end(), cell);
+    const Index child = cell - *(next - 1), normal = number / 2;
+    auto &of_face = children[{Index(next - 1 - first_child.begin()), number}];
+    of_face.resize(*next - *(next - 1) > 1 ? 1U << face_dim : 1);
+    // The child's number within the face is its number in the cell, without the normal's bit.
+    of_face[child % (1U << normal) + (child >> (normal + 1) << normal)] =
+        &fine.values[k * n_points];
+  }
+
+  FaceData coarse;
+  for (const auto &[face, of_face] : children) {
+    coarse.faces.push_back({face.first, face.second});
+    const Matrix overlap =
+        overlap_weights(coarse_space.basis.rule, fine_space.basis.rule, of_face.size() > 1 ? 2 : 1);
+    for (const double value : average_onto_coarse_points(overlap, face_dim, 1, of_face))
+      coarse.values.push_back(value * static_cast<double>(of_face.size()));
+  }
+  return coarse;
+}
+} // namespace
+
+bool is_isotropic(const PointFunction &function)
+{
+  return &function == &point_function<physics::Laplace>() ||
+         &function == &point_function<physics::Mass>() ||
+         &function == &point_function<physics::Helmholtz>();
+}
+
+bool has_tensor_diffusion(const PointFunction &function)
+{
+  return &function == &point_function<physics::TensorLaplace>() ||
+         &function == &point_function<physics::TensorHelmholtz>();
+}
+
+template <typename Number, typename FineNumber>
+Integrand<Number> average_integrand(const Integrand<FineNumber> &integrand, const Level &fine,
+                                    const Level &coarse, const std::vector<Index> &first_child)
+{
+  using Varies = typename CoefficientEntry<Number>::Varies;
+  Integrand<Number> result{integrand.function,
+                           {},
+                           average_faces(integrand.robin, fine.space, coarse.space, first_child),
+                           integrand.symmetric};
+  std::map<const PointArray<FineNumber> *, std::shared_ptr<PointArray<Number>>> averaged;
+  for (const CoefficientEntry<FineNumber> &source : integrand.coefficients) {
+    CoefficientEntry<Number> entry{static_cast<Varies>(source.varies), source.constant};
+    if (entry.varies == Varies::by_cell)
+      entry.by_cell = average_cells(source.by_cell, first_child);
+    if (entry.varies == Varies::by_point) {
+      auto &array = averaged[source.by_point.get()];
+      if (!array) {
+        array = std::make_shared<PointArray<Number>>(coarse.cells, source.by_point->n_entries());
+        array->average_from(*source.by_point, first_child);
+      }
+      entry.by_point = array;
+      entry.entry = source.entry;
+    }
+    result.coefficients.push_back(std::move(entry));
+  }
+  return result;
+}
+
+#define LOBATTO_INSTANTIATE(Number, FineNumber)                                                    \
+  template Integrand<Number> average_integrand(const Integrand<FineNumber> &, const Level &,       \
+                                               const Level &, const std::vector<Index> &);
+LOBATTO_INSTANTIATE(float, float)
+LOBATTO_INSTANTIATE(float, double)
+LOBATTO_INSTANTIATE(double, float)
+LOBATTO_INSTANTIATE(double, double)
+} // namespace lobatto::internal

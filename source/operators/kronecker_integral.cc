@@ -1,0 +1,132 @@
+#include "operators/kronecker_integral.h"
+
+#include <algorithm>
+
+namespace lobatto::internal
+{
+namespace
+{
+template <typename Number>
+bool qualifies(const Level &level, const Integrand<Number> &integrand)
+{
+  return is_isotropic(*integrand.function) && level.space.basis.symmetric() &&
+         std::none_of(
+             integrand.coefficients.begin(), integrand.coefficients.end(),
+             [](const CoefficientEntry<Number> &entry) { return entry.by_point != nullptr; });
+}
+
+template <typename Number>
+bool constant_on_bricks(const Level &level, const Integrand<Number> &integrand)
+{
+  for (const CoefficientEntry<Number> &entry : integrand.coefficients)
+    for (const BrickGroup &group : level.order.bricks)
+      for (const Index first : group.first_cells)
+        for (Index k = 1; !entry.by_cell.empty() && k < group.n_cells(level.space.dim); ++k)
+          if (entry.by_cell[first + k] != entry.by_cell[first])
+            return false;
+  return true;
+}
+} // namespace
+
+template <typename Number>
+KroneckerIntegral<Number>::KroneckerIntegral(const Level &level, const Integrand<Number> &integrand)
+    : level(&level), applies(qualifies(level, integrand)), exclusive(level.n_cell_exclusive)
+{
+  const bool with_bricks = applies && !level.bricks.empty() && constant_on_bricks(level, integrand);
+  if (with_bricks)
+    add_bricks(integrand);
+  const ElementSet &cells = level.cells;
+  for (const Batch &batch : cells.batches)
+    if (takes(batch) && !(with_bricks && batch.in_brick)) {
+      KroneckerWork<Number> work{};
+      work.lists = cells.lists<Number>(batch, 0, batch.count);
+      work.factors = upload_factors(integrand, &cells.elements[batch.first], batch.count);
+      launches.push_back({batch, 1, work, cells.n_element_dofs(), 0});
+    }
+  for (Launch &launch : launches)
+    launcher(launch, false);
+}
+
+template <typename Number>
+void KroneckerIntegral<Number>::add_bricks(const Integrand<Number> &integrand)
+{
+  const Discretisation &space = level->space;
+  exclusive = level->order.end_of_brick_interiors;
+  for (Size g = 0; g < level->bricks.size(); ++g) {
+    const BrickGroup &group = level->order.bricks[g];
+    const BrickLists &lists = level->bricks[g];
+    const Size n_indices = lists.shells.size() / group.first_cells.size();
+    const Size n_inner = Size(space.n_components) *
+                         power(space.basis.degree() * group.cells_per_side() - 1, space.dim);
+    for (const Batch &batch : lists.batches)
+      if (batch.count > 0) {
+        KroneckerWork<Number> work{};
+        work.lists = {batch.count, space.n_components,
+                      lists.shells.data() + batch.first * n_indices, nullptr, nullptr};
+        work.first_inner = static_cast<Index>(group.first_inner + batch.first * n_inner);
+        work.factors = upload_factors(integrand, &group.first_cells[batch.first], batch.count);
+        launches.push_back({batch, group.cells_per_side(), work, n_indices, n_inner});
+      }
+  }
+}
+
+template <typename Number>
+const Number *KroneckerIntegral<Number>::upload_factors(const Integrand<Number> &integrand,
+                                                        const Index *cells, const Size n_cells)
+{
+  const int dim = level->space.dim;
+  const CellShapes &shapes = level->space.shapes;
+  const PointTraits &traits = integrand.function->traits(dim);
+  std::vector<Number> host;
+  host.reserve(n_cells * (dim + 1));
+  for (const Index *cell = cells; cell != cells + n_cells; ++cell) {
+    double volume = 1;
+    for (int d = 0; d < dim; ++d)
+      volume *= shapes.width(*cell, d);
+    const double diffusion =
+        traits.tests_gradient ? integrand.coefficients.front().on_cell(*cell) : 0;
+    const double reaction = traits.tests_value ? integrand.coefficients.back().on_cell(*cell) : 0;
+    for (int d = 0; d < dim; ++d)
+      host.push_back(diffusion * volume / (shapes.width(*cell, d) * shapes.width(*cell, d)));
+    host.push_back(reaction * volume);
+  }
+  return factors.emplace_back(level->backend(), host).data();
+}
+
+template <typename Number>
+const Launcher<KroneckerWork, Number> &KroneckerIntegral<Number>::launcher(Launch &launch,
+                                                                           const bool fused) const
+{
+  Launcher<KroneckerWork, Number> &known = launch.launchers[fused ? 1 : 0];
+  if (!known)
+    known = kronecker_kernel<Number>(
+        level->backend(), {level->space.dim, launch.cells_per_side, launch.batch.hanging, fused},
+        level->space.basis);
+  return known;
+}
+
+template <typename Number>
+void KroneckerIntegral<Number>::run(const Part part, const bool fused,
+                                    const LocalVector<const Number> &source,
+                                    const Destination<Number> &destination)
+{
+  for (Launch &launch : launches) {
+    const auto [offset, count] = range_of(launch.batch, part, element_alignment(level->backend()));
+    if (count == 0)
+      continue;
+    KroneckerWork<Number> work = launch.work;
+    work.lists.n_elements = count;
+    work.lists.indices += offset * launch.n_indices;
+    if (work.lists.masks != nullptr)
+      work.lists.masks += offset;
+    work.first_inner += offset * launch.n_inner;
+    work.factors += Size(offset) * (level->space.dim + 1);
+    work.source = source;
+    work.destination = destination;
+    launcher(launch, fused)(work);
+  }
+}
+
+template class KroneckerIntegral<float>;
+template class KroneckerIntegral<double>;
+} // namespace lobatto::internal

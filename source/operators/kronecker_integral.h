@@ -1,0 +1,53 @@
+#pragma once
+
+#include "operators/halo.h"
+#include "operators/integrand.h"
+
+#include <array>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// The fast path for isotropic physics that is constant on each cell: it takes the Cartesian cells,
+/// as bricks if the coefficients are constant on those too. Nothing here communicates.
+template <typename Number>
+class KroneckerIntegral
+{
+public:
+  /// Takes no cell if the integrand does not qualify. `level` must outlive the object.
+  KroneckerIntegral(const Level &level, const Integrand<Number> &integrand);
+
+  bool takes(const Batch &batch) const { return applies && batch.geometry == Geometry::cartesian; }
+
+  /// The positions below this are touched by one cell or brick each.
+  Index n_exclusive() const { return exclusive; }
+
+  void run(Part part, bool fused, const LocalVector<const Number> &source,
+           const Destination<Number> &destination);
+
+private:
+  /// Consecutive cells or bricks.
+  struct Launch
+  {
+    Batch batch;
+    int cells_per_side;
+    /// For the batch's first element.
+    KroneckerWork<Number> work;
+    /// Indices, and inner DoFs, for each element.
+    Size n_indices, n_inner;
+    /// Plain and fused.
+    std::array<Launcher<KroneckerWork, Number>, 2> launchers = {};
+  };
+
+  const Launcher<KroneckerWork, Number> &launcher(Launch &launch, bool fused) const;
+  const Number *upload_factors(const Integrand<Number> &integrand, const Index *cells,
+                               Size n_cells);
+  void add_bricks(const Integrand<Number> &integrand);
+
+  const Level *level;
+  bool applies;
+  Index exclusive;
+  std::vector<Buffer<Number>> factors;
+  std::vector<Launch> launches;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "operators/element_integral.h"
+
+#include <memory>
+
+namespace lobatto::internal
+{
+/// From a field as it is stored to its values or gradients at the points, and the transpose. Calls
+/// are collective.
+template <typename Number>
+class PointMap
+{
+public:
+  PointMap(std::shared_ptr<const Level> level, bool gradient, bool weighted);
+
+  /// At each point.
+  Index n_entries() const { return level->space.n_components * entries_per_component; }
+
+  void evaluate(PointArray<Number> &dst, const Number *field);
+  void integrate(Number *dst, const std::shared_ptr<const PointArray<Number>> &src);
+
+private:
+  std::shared_ptr<const Level> level;
+  bool gradient, weighted;
+  Index entries_per_component;
+  std::unique_ptr<Halo<Number>> halo;
+  // Built on first use, since each may store the geometry of curved cells.
+  std::unique_ptr<ElementIntegral<Number>> forward, backward;
+};
+} // namespace lobatto::internal

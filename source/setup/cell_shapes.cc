@@ -1,0 +1,221 @@
+#include "setup/cell_shapes.h"
+
+#include "base/fail.h"
+#include "setup/grid_index.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+namespace lobatto::internal
+{
+namespace
+{
+double largest_entry(const double *vector, const int dim)
+{
+  double largest = 0;
+  for (int e = 0; e < dim; ++e)
+    largest = std::max(largest, std::abs(vector[e]));
+  return largest;
+}
+
+template <int dim>
+double adjugate_in(const double *columns, double *adjugate)
+{
+  using Square = double[dim][dim];
+  return adjugate_of(*reinterpret_cast<const Square *>(columns),
+                     *reinterpret_cast<Square *>(adjugate));
+}
+
+template <int dim>
+void jacobian_in(const double *coefficients, const double *xi, double *columns)
+{
+  std::array<double, 1 << dim> monomials{};
+  monomials[0] = 1;
+  for (int d = 0; d < dim; ++d)
+    for (int m = 0; m < 1 << d; ++m)
+      monomials[m + (1 << d)] = monomials[m] * xi[d];
+  for (int d = 0; d < dim; ++d)
+    for (int e = 0; e < dim; ++e) {
+      double sum = 0;
+      for (int m = 0; m < 1 << dim; ++m)
+        if ((m >> d & 1) != 0)
+          sum += coefficients[m * dim + e] * monomials[m - (1 << d)];
+      columns[d * dim + e] = sum;
+    }
+}
+} // namespace
+
+MultilinearMap MultilinearMap::through(const int dim, const double *vertices)
+{
+  // Differences of neighbours come first, which keeps the cell's distance from the origin out.
+  MultilinearMap map{dim};
+  std::copy_n(vertices, dim << dim, map.coefficients.begin());
+  for (int d = 0; d < dim; ++d)
+    for (int m = 0; m < 1 << dim; ++m)
+      for (int e = 0; (m >> d & 1) != 0 && e < dim; ++e)
+        map(m, e) -= map(m - (1 << d), e);
+  return map;
+}
+
+Geometry MultilinearMap::classify() const
+{
+  const auto length = [&](const int m) { return largest_entry(&coefficients[Size(m) * dim], dim); };
+  for (int m = 3; m < 1 << dim; ++m)
+    for (int d = 0; d < dim; ++d)
+      if ((m >> d & 1) != 0 && m != 1 << d && length(m) > geometric_round_off * length(1 << d))
+        return Geometry::multilinear;
+  for (int d = 0; d < dim; ++d)
+    for (int e = 0; e < dim; ++e)
+      if (e == d ? !((*this)(1 << d, d) > 0)
+                 : std::abs((*this)(1 << d, e)) >
+                       geometric_round_off * std::min(length(1 << d), length(1 << e)))
+        return Geometry::affine;
+  return Geometry::cartesian;
+}
+
+void MultilinearMap::position(const double *xi, double *x) const
+{
+  for (int e = 0; e < dim; ++e) {
+    std::array<double, 8> partial{};
+    for (int m = 0; m < 1 << dim; ++m)
+      partial[m] = (*this)(m, e);
+    for (int d = dim - 1; d >= 0; --d)
+      for (int m = 0; m < 1 << d; ++m)
+        partial[m] += xi[d] * partial[m + (1 << d)];
+    x[e] = partial[0];
+  }
+}
+
+void MultilinearMap::jacobian(const double *xi, double *columns) const
+{
+  (dim == 3   ? jacobian_in<3>
+   : dim == 2 ? jacobian_in<2>
+              : jacobian_in<1>)(coefficients.data(), xi, columns);
+}
+
+double adjugate_of_columns(const int dim, const double *columns, double *adjugate)
+{
+  return (dim == 3   ? adjugate_in<3>
+          : dim == 2 ? adjugate_in<2>
+                     : adjugate_in<1>)(columns, adjugate);
+}
+
+std::vector<double> tensor_points(const int dim, const std::vector<double> &points_1d)
+{
+  const int n = static_cast<int>(points_1d.size());
+  std::vector<double> points;
+  for (int i = 0; i < power(n, dim); ++i)
+    for (int d = 0; d < dim; ++d)
+      points.push_back(points_1d[grid_point(i, n)[d]]);
+  return points;
+}
+
+CellShapes::CellShapes(const int dim, const Rule &rule)
+    : dim(dim), reference_points(tensor_points(dim, rule.points))
+{
+}
+
+void CellShapes::append(const Geometry kind, const MultilinearMap &map)
+{
+  kinds.push_back(kind);
+  starts.push_back(pool.size());
+  pool.insert(pool.end(), map.coefficients.begin(),
+              map.coefficients.begin() + (kind == Geometry::cartesian ? dim : dim << dim));
+  for (int d = 0; kind == Geometry::cartesian && d < dim; ++d)
+    pool.push_back(map(1 << d, d));
+}
+
+void CellShapes::add(const MultilinearMap &map)
+{
+  append(map.classify(), map);
+}
+
+bool CellShapes::matches(const MultilinearMap &map, const std::vector<double> &jacobians,
+                         const std::vector<double> &positions) const
+{
+  std::array<double, 9> expected{};
+  for (Size point = 0; point < n_points(); ++point) {
+    map.jacobian(&reference_points[point * dim], expected.data());
+    for (int i = 0; i < dim * dim; ++i)
+      if (!(std::abs(jacobians[point * dim * dim + i] - expected[i]) <=
+            geometric_round_off * largest_entry(&expected[i - i % dim], dim)))
+        return false;
+    const double size = largest_entry(expected.data(), dim * dim);
+    map.position(&reference_points[point * dim], expected.data());
+    for (int e = 0; !positions.empty() && e < dim; ++e)
+      if (!(std::abs(positions[point * dim + e] - expected[e]) <=
+            geometric_round_off * size +
+                16 * std::numeric_limits<double>::epsilon() * std::abs(expected[e])))
+        return false;
+  }
+  return true;
+}
+
+void CellShapes::add(const MultilinearMap &map, const std::vector<double> &jacobians,
+                     const std::vector<double> &positions)
+{
+  if (matches(map, jacobians, positions))
+    return add(map);
+  append(Geometry::curved, map);
+  pool.insert(pool.end(), jacobians.begin(), jacobians.end());
+  pool.insert(pool.end(), positions.begin(), positions.end());
+}
+
+MultilinearMap CellShapes::map(const Index cell) const
+{
+  MultilinearMap map{dim};
+  const bool cartesian = kind(cell) == Geometry::cartesian;
+  std::copy_n(&pool[starts[cell]], cartesian ? dim : dim << dim, map.coefficients.begin());
+  for (int d = 0; cartesian && d < dim; ++d)
+    map(1 << d, d) = width(cell, d);
+  return map;
+}
+
+void CellShapes::jacobians(const Index cell, std::vector<double> &result) const
+{
+  result.resize(reference_points.size() * dim);
+  if (kind(cell) == Geometry::curved) {
+    std::copy_n(&pool[starts[cell] + (dim << dim)], result.size(), result.begin());
+    return;
+  }
+  const MultilinearMap cell_map = map(cell);
+  for (Size point = 0; point < n_points(); ++point)
+    cell_map.jacobian(&reference_points[point * dim], &result[point * dim * dim]);
+}
+
+void CellShapes::positions(const Index cell, std::vector<double> &result) const
+{
+  result.resize(reference_points.size());
+  if (kind(cell) == Geometry::curved) {
+    std::copy_n(&pool[starts[cell] + (dim << dim) + result.size() * dim], result.size(),
+                result.begin());
+    return;
+  }
+  const MultilinearMap cell_map = map(cell);
+  for (Size point = 0; point < n_points(); ++point)
+    cell_map.position(&reference_points[point * dim], &result[point * dim]);
+}
+
+void CellShapes::require_positive(const Index cell) const
+{
+  if (kind(cell) == Geometry::cartesian)
+    return;
+  thread_local std::vector<double> columns;
+  jacobians(cell, columns);
+  std::array<double, 9> scratch{};
+  for (Size point = 0; point < n_points(); ++point) {
+    const double determinant =
+        adjugate_of_columns(dim, &columns[point * dim * dim], scratch.data());
+    if (determinant > 0)
+      continue;
+    const std::array<double, 3> middle = {{0.5, 0.5, 0.5}};
+    map(cell).position(middle.data(), scratch.data());
+    std::ostringstream centre;
+    for (int e = 0; e < dim; ++e)
+      centre << (e > 0 ? ", " : "") << scratch[e];
+    fail("The cell at (", centre.str(), ") is inverted or degenerate: its Jacobian determinant is ",
+         determinant, " at a quadrature point.");
+  }
+}
+} // namespace lobatto::internal

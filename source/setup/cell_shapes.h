@@ -1,0 +1,84 @@
+#pragma once
+
+#include "backend/portable/geometry.h"
+#include "base/basis.h"
+
+#include <array>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// x = Σ c_m ξ^m over m in {0, 1}^dim: see `Geometry::multilinear`.
+struct MultilinearMap
+{
+  /// `vertices` is [vertex][coordinate], x fastest.
+  static MultilinearMap through(int dim, const double *vertices);
+
+  double &operator()(const int m, const int e) { return coefficients[m * dim + e]; }
+  double operator()(const int m, const int e) const { return coefficients[m * dim + e]; }
+
+  /// The simplest class that differs from the map by round-off, relative to the cell's edges.
+  Geometry classify() const;
+
+  void position(const double *xi, double *x) const;
+
+  /// Writes the columns of the Jacobian.
+  void jacobian(const double *xi, double *columns) const;
+
+  int dim;
+  std::array<double, 24> coefficients{};
+};
+
+/// det J, and `adjugate` as in `adjugate_of`, for columns of any dimension.
+double adjugate_of_columns(int dim, const double *columns, double *adjugate);
+
+/// The points of a tensor-product rule, [point][axis].
+std::vector<double> tensor_points(int dim, const std::vector<double> &points_1d);
+
+/// Where each cell lies. A cell stores only what its class needs.
+class CellShapes
+{
+public:
+  CellShapes() = default;
+  CellShapes(int dim, const Rule &rule);
+
+  Index size() const { return static_cast<Index>(kinds.size()); }
+  Index n_points() const { return static_cast<Index>(reference_points.size() / dim); }
+  Geometry kind(const Index cell) const { return kinds[cell]; }
+
+  void add(const MultilinearMap &map);
+
+  /// A cell with these Jacobians, [point][column][row], and positions, [point][coordinate]. It
+  /// counts as curved unless `map` gives the same. Coarse levels pass no positions.
+  void add(const MultilinearMap &map, const std::vector<double> &jacobians,
+           const std::vector<double> &positions);
+
+  /// The map through the cell's vertices.
+  MultilinearMap map(Index cell) const;
+
+  /// The edge along `axis` of a Cartesian cell.
+  double width(const Index cell, const int axis) const { return pool[starts[cell] + dim + axis]; }
+
+  void jacobians(Index cell, std::vector<double> &result) const;
+  void positions(Index cell, std::vector<double> &result) const;
+
+  /// Throws unless det J is positive at all the cell's points.
+  void require_positive(Index cell) const;
+
+private:
+  void append(Geometry kind, const MultilinearMap &map);
+  bool matches(const MultilinearMap &map, const std::vector<double> &jacobians,
+               const std::vector<double> &positions) const;
+
+  int dim = 1;
+  std::vector<double> reference_points;
+  std::vector<Geometry> kinds;
+  // A Cartesian cell has its origin and widths. Others have their map, and curved cells then their
+  // Jacobians and positions.
+  std::vector<std::size_t> starts;
+  std::vector<double> pool;
+};
+
+/// Lengths that differ by at most this fraction count as equal.
+constexpr double geometric_round_off = 1e-12;
+} // namespace lobatto::internal

@@ -1,0 +1,121 @@
+#include "setup/dof_order.h"
+
+#include "backend/portable/brick_layout.h"
+#include "setup/grid_index.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lobatto::internal
+{
+namespace
+{
+// A larger brick no longer fits a GPU's registers and shared memory; a smaller one gains too little
+// to pay for its launch.
+constexpr int max_brick_intervals = 16, min_brick_intervals = 6;
+
+bool is_brick(const Discretisation &space, const Index first, const int generations)
+{
+  if (!starts_uniform_block(space.tree, space.dim, first, generations))
+    return false;
+  const auto &widths = space.brick_widths[first];
+  for (Index cell = first; cell < first + (1U << (space.dim * generations)); ++cell)
+    for (int d = 0; d < space.dim; ++d)
+      if (!(std::abs(space.brick_widths[cell][d] - widths[d]) < geometric_round_off * widths[d]))
+        return false;
+  return true;
+}
+
+/// Largest first.
+std::vector<BrickGroup> find_bricks(const Discretisation &space, std::vector<bool> &in_brick)
+{
+  std::vector<BrickGroup> groups;
+  for (int generations = 4; space.dim > 1 && generations > 0; --generations) {
+    const int intervals = space.basis.degree() << generations;
+    if (intervals > max_brick_intervals || intervals < min_brick_intervals)
+      continue;
+    BrickGroup group{generations, {}, 0, {}};
+    for (Index cell = 0; cell < space.n_cells(); ++cell)
+      if (!in_brick[cell] && is_brick(space, cell, generations)) {
+        group.first_cells.push_back(cell);
+        std::fill_n(in_brick.begin() + cell, group.n_cells(space.dim), true);
+      }
+    if (!group.first_cells.empty())
+      groups.push_back(std::move(group));
+  }
+  return groups;
+}
+
+/// Where the nodes of a brick are in `cell_dofs`, relative to its first list.
+struct BrickNodes
+{
+  std::vector<Size> inner, shell;
+};
+
+template <int dim>
+BrickNodes locate_nodes(const Discretisation &space, const BrickGroup &group)
+{
+  const int degree = space.basis.degree();
+  const BrickLayout<dim> layout{degree * group.cells_per_side() + 1};
+  BrickNodes nodes{std::vector<Size>(layout.n_inner()), std::vector<Size>(layout.n_shell())};
+  for (Index cell = 0; cell < group.n_cells(dim); ++cell)
+    for (int node = 0; node < static_cast<int>(space.n_nodes()); ++node) {
+      GridPoint point = grid_point(node, degree + 1);
+      for (int bit = 0; bit < dim * group.generations; ++bit)
+        point[bit % dim] += static_cast<int>((cell >> bit & 1U) * degree << (bit / dim));
+      const int a = point[0], b = dim == 3 ? point[1] : 0, layer = point[dim - 1];
+      (layout.on_shell(a, b, layer) ? nodes.shell[layout.shell_position(a, b, layer)]
+                                    : nodes.inner[layout.inner_position(a, b, layer)]) =
+          cell * space.n_cell_dofs() + node;
+    }
+  return nodes;
+}
+} // namespace
+
+DofOrder::DofOrder(const Discretisation &space)
+    : positions(space.dofs.n_owned(), no_index), in_brick(space.n_cells())
+{
+  bricks = find_bricks(space, in_brick);
+
+  Index next = 0;
+  const auto place = [&](const Index dof) {
+    if (dof < positions.size() && positions[dof] == no_index)
+      positions[dof] = next++;
+  };
+  const auto visit_nodes = [&](const Index cell, const std::vector<Size> &nodes,
+                               const auto &visit) {
+    for (Index c = 0; c < space.n_components; ++c) {
+      const Index *list = space.list(cell, c);
+      for (const Size node : nodes)
+        visit(list[node]);
+    }
+  };
+  const auto place_in_single_cells = [&](const bool inner) {
+    std::vector<Size> nodes;
+    for (int node = 0; node < static_cast<int>(space.n_nodes()); ++node)
+      if (const int n = space.basis.n_nodes(); is_inner(grid_point(node, n), space.dim, n) == inner)
+        nodes.push_back(node);
+    for (Index cell = 0; cell < space.n_cells(); ++cell)
+      if (!in_brick[cell])
+        visit_nodes(cell, nodes, place);
+  };
+
+  place_in_single_cells(true);
+  end_of_cell_interiors = next;
+  for (BrickGroup &group : bricks) {
+    const BrickNodes nodes = (space.dim == 3 ? locate_nodes<3> : locate_nodes<2>)(space, group);
+    group.first_inner = next;
+    for (const Index cell : group.first_cells) {
+      visit_nodes(cell, nodes.inner, place);
+      visit_nodes(cell, nodes.shell, [&](const Index dof) { group.shell_dofs.push_back(dof); });
+    }
+  }
+  end_of_brick_interiors = next;
+
+  for (const BrickGroup &group : bricks)
+    std::for_each(group.shell_dofs.begin(), group.shell_dofs.end(), place);
+  place_in_single_cells(false);
+  for (Index dof = 0; dof < positions.size(); ++dof)
+    place(dof);
+}
+} // namespace lobatto::internal

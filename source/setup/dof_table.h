@@ -1,0 +1,73 @@
+#pragma once
+
+#include "setup/vector_layout.h"
+
+#include <unordered_map>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// The DoFs that a rank knows, by a local number: first its own in the order of their global names,
+/// then ghosts as they turn up.
+class DofTable
+{
+public:
+  DofTable() = default;
+
+  /// `owned` is ascending.
+  DofTable(Communicator communicator, std::vector<GlobalIndex> owned);
+
+  const Communicator &communicator() const { return ranks; }
+  Index n_owned() const { return static_cast<Index>(owned_names.size()); }
+  Index size() const { return n_owned() + static_cast<Index>(ghost_names.size()); }
+  const std::vector<GlobalIndex> &owned() const { return owned_names; }
+
+  GlobalIndex name(const Index dof) const
+  {
+    return dof < n_owned() ? owned_names[dof] : ghost_names[dof - n_owned()];
+  }
+
+  int owner(const Index dof) const
+  {
+    return dof < n_owned() ? ranks.rank() : ghost_owners[dof - n_owned()];
+  }
+
+  void set_owner(const Index ghost, const int rank) { ghost_owners[ghost - n_owned()] = rank; }
+
+  /// `no_index` if the name is not known.
+  Index find(const GlobalIndex name) const
+  {
+    return contiguous && name - owned_names.front() < owned_names.size()
+               ? static_cast<Index>(name - owned_names.front())
+               : search(name);
+  }
+
+  Index find_or_add(const GlobalIndex name, const int owner)
+  {
+    const Index known = find(name);
+    return known != no_index ? known : add_ghost(name, owner);
+  }
+
+  /// Lists of DoFs, one for each rank.
+  using ByRank = std::vector<std::vector<Index>>;
+
+  /// The ghosts that are `selected`, or all of them if that is empty.
+  ByRank ghosts_by_owner(const std::vector<bool> &selected = {}) const;
+
+  /// Tells the owners of `ghosts`. Returns the owned DoFs that each rank has named. Collective.
+  ByRank request(const ByRank &ghosts) const;
+
+  /// Sets the flag of each owned DoF that some rank has flagged as a ghost. Collective.
+  void flag_at_owners(std::vector<bool> &flags) const;
+
+private:
+  Index search(GlobalIndex name) const;
+  Index add_ghost(GlobalIndex name, int owner);
+
+  Communicator ranks;
+  std::vector<GlobalIndex> owned_names, ghost_names;
+  bool contiguous = false;
+  std::vector<int> ghost_owners;
+  std::unordered_map<GlobalIndex, Index> ghost_numbers;
+};
+} // namespace lobatto::internal

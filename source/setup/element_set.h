@@ -1,0 +1,89 @@
+#pragma once
+
+#include "backend/buffer.h"
+#include "backend/element_kernels.h"
+
+#include <tuple>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// What decides the launch that an element is part of.
+struct ElementKind
+{
+  Geometry geometry = Geometry::cartesian;
+  /// It has hanging nodes or general constraints, or names a DoF twice.
+  bool constrained = false;
+  /// It names entries of other ranks, or entries that may depend on them.
+  bool touches_halo = false;
+  bool in_brick = false;
+
+  auto key() const { return std::tie(in_brick, touches_halo, constrained, geometry); }
+};
+
+/// Index lists with their constraints resolved, on the host.
+struct ResolvedLists
+{
+  /// [element][component][node]
+  std::vector<Index> indices;
+  std::vector<HangingMask> masks;
+  std::vector<ElementKind> kinds;
+};
+
+/// Elements of one kind, at consecutive places.
+struct Batch : ElementKind
+{
+  Index first = 0;
+  Index count = 0;
+  /// Some element has a mask.
+  bool hanging = false;
+};
+
+/// Elements on the device, sorted into batches. An element's "place" is its position there; places
+/// between batches are padding.
+struct ElementSet
+{
+  ElementSet() = default;
+  ElementSet(Backend &backend, int dim, const Basis &basis, Index n_components,
+             const ResolvedLists &lists);
+
+  Size n_nodes() const { return power(basis.n_nodes(), dim); }
+  Size n_element_dofs() const { return n_components * n_nodes(); }
+  Size n_points() const { return power(basis.n_points(), dim); }
+
+  /// Uploads `width` items for each element, sorted by place, with `padding` between the batches.
+  template <typename T>
+  Buffer<T> arrange(const std::vector<T> &items, const Size width, const T padding) const
+  {
+    std::vector<T> arranged(n_places * width, padding);
+    for (Size element = 0; element < places.size(); ++element)
+      std::copy_n(&items[element * width], width, &arranged[places[element] * width]);
+    return {*backend, arranged};
+  }
+
+  /// The lists of `count` elements of a batch, from its element `offset` on.
+  template <typename Number>
+  IndexLists<Number> lists(const Batch &batch, const Index offset, const Index count) const
+  {
+    const Size first = batch.first + offset;
+    return {count, n_components, indices.data() + first * n_element_dofs(),
+            batch.hanging ? masks.data() + first : nullptr,
+            std::get<Buffer<Number>>(hanging_weights).data()};
+  }
+
+  Backend *backend = nullptr;
+  int dim = 1;
+  Basis basis;
+  Index n_components = 1;
+  Index n_places = 0;
+  std::vector<Batch> batches;
+  /// For each element.
+  std::vector<Index> places;
+  /// For each place; `no_index` for padding.
+  std::vector<Index> elements;
+
+  Buffer<Index> indices;
+  Buffer<HangingMask> masks;
+  std::tuple<Buffer<float>, Buffer<double>> hanging_weights;
+};
+} // namespace lobatto::internal

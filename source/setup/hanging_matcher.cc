@@ -1,0 +1,132 @@
+#include "setup/hanging_matcher.h"
+
+#include "setup/grid_index.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lobatto::internal
+{
+namespace
+{
+template <typename Visit>
+void for_each_term(const Lines &constraints, const Index dof, const Visit &visit)
+{
+  if (const Line *line = constraints.find(dof))
+    std::for_each(line->begin(), line->end(), visit);
+  else
+    visit(Term{dof, 1});
+}
+} // namespace
+
+HangingMatcher::HangingMatcher(const Discretisation &space)
+    : space(space), weights(space.basis.child_weights()), entities(Size(1) << space.dim)
+{
+  const unsigned int all_axes = (1U << space.dim) - 1;
+  for (int child = 0; space.dim > 1 && child < 1 << space.dim; ++child) {
+    for (int normal = 0; normal < space.dim; ++normal)
+      entities[child].push_back(make_entity(child, normal, all_axes - (1U << normal)));
+    for (int axis = 0; space.dim == 3 && axis < 3; ++axis)
+      entities[child].push_back(make_entity(child, 3 + axis, 1U << axis));
+  }
+}
+
+HangingMatcher::Entity HangingMatcher::make_entity(const int child, const int bit,
+                                                   const unsigned int spanned_axes) const
+{
+  const int n = space.basis.n_nodes();
+  const HangingMask mask{static_cast<unsigned char>(child), static_cast<unsigned char>(1U << bit)};
+  Entity entity{mask.entities, {}, {}, {}};
+  std::vector<double> transposed(space.n_nodes());
+  for (int node = 0; node < static_cast<int>(space.n_nodes()); ++node) {
+    unsigned int off_corner = 0;
+    for (int d = 0; d < space.dim; ++d)
+      if (grid_point(node, n)[d] != mask.side(d) * (n - 1))
+        off_corner |= 1U << d;
+    if ((off_corner & ~spanned_axes) != 0)
+      continue;
+    entity.nodes.push_back(node);
+    if (off_corner == spanned_axes)
+      entity.telling_nodes.push_back(node);
+    transposed[node] = noise(node);
+  }
+  interpolate_hanging_nodes(mask, space.dim, n, weights.data(), true, transposed.data(), 1);
+  for (const int node : entity.nodes)
+    entity.fingerprints.push_back(transposed[node]);
+  return entity;
+}
+
+void HangingMatcher::identify_parent_nodes(const Entity &entity, const Index *dofs,
+                                           Index *indices) const
+{
+  Line masters;
+  Size guess = 0; // the lines name their masters in much the same order
+  for (const int node : entity.nodes) {
+    const double factor = noise(node);
+    for_each_term(space.constraints, dofs[node], [&](const Term &term) {
+      if (guess >= masters.size() || masters[guess].dof != term.dof)
+        guess = std::find_if(masters.begin(), masters.end(),
+                             [&](const Term &master) { return master.dof == term.dof; }) -
+                masters.begin();
+      if (guess == masters.size())
+        masters.push_back({term.dof, 0});
+      masters[guess++].weight += factor * term.weight;
+    });
+  }
+
+  // A parent node that no line names is constrained to zero.
+  for (Size k = 0; k < entity.nodes.size(); ++k) {
+    const auto master = std::find_if(masters.begin(), masters.end(), [&](const Term &candidate) {
+      return std::abs(candidate.weight - entity.fingerprints[k]) < 1e-10;
+    });
+    indices[entity.nodes[k]] = master != masters.end() ? master->dof : no_index;
+  }
+}
+
+/// Compares both ways of resolving the cell on a pseudo-random vector.
+bool HangingMatcher::reproduces_constraints(const HangingMask mask, const Index *dofs,
+                                            const Index *indices) const
+{
+  const auto probe = [](const Index dof) { return dof == no_index ? 0 : 1 + noise(dof); };
+  if (std::count(indices, indices + space.n_nodes(), needs_line) > 0)
+    return false;
+  std::vector<double> values(space.n_nodes());
+  std::transform(indices, indices + space.n_nodes(), values.begin(), probe);
+  interpolate_hanging_nodes(mask, space.dim, space.basis.n_nodes(), weights.data(), false,
+                            values.data(), 1);
+  for (Size node = 0; node < space.n_nodes(); ++node) {
+    for_each_term(space.constraints, dofs[node],
+                  [&](const Term &term) { values[node] -= term.weight * probe(term.dof); });
+    if (!(std::abs(values[node]) < 1e-12))
+      return false;
+  }
+  return true;
+}
+
+std::optional<HangingMask> HangingMatcher::match(const Index cell, Index *indices) const
+{
+  if (space.tree[cell].depth == 0)
+    return std::nullopt;
+  const Size n_nodes = space.n_nodes();
+  HangingMask mask{static_cast<unsigned char>(space.tree[cell].child_number(space.dim)), 0};
+  std::vector<Index> trial(indices, indices + space.n_cell_dofs());
+
+  for (const Entity &entity : entities[mask.child]) {
+    bool hangs = false;
+    for (Size c = 0; c < space.n_components; ++c)
+      for (const int node : entity.telling_nodes)
+        hangs = hangs || trial[c * n_nodes + node] == needs_line;
+    if (!hangs)
+      continue;
+    mask.entities |= entity.bit;
+    for (Size c = 0; c < space.n_components; ++c)
+      identify_parent_nodes(entity, space.list(cell, c), &trial[c * n_nodes]);
+  }
+
+  for (Size c = 0; c < space.n_components; ++c)
+    if (!reproduces_constraints(mask, space.list(cell, c), &trial[c * n_nodes]))
+      return std::nullopt;
+  std::copy(trial.begin(), trial.end(), indices);
+  return mask;
+}
+} // namespace lobatto::internal

@@ -1,0 +1,212 @@
+#include "setup/level.h"
+
+#include "base/fail.h"
+#include "setup/hanging_matcher.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace lobatto::internal
+{
+namespace
+{
+bool has_duplicates(const Index *first, const Index *last)
+{
+  thread_local std::vector<Index> sorted;
+  sorted.assign(first, last);
+  std::sort(sorted.begin(), sorted.end());
+  const auto duplicate = std::adjacent_find(sorted.begin(), sorted.end());
+  return duplicate != sorted.end() && *duplicate != no_index;
+}
+
+/// Whether the mapping leaves the bricks as the triangulation has them: equal Cartesian cells.
+bool bricks_are_cartesian(const Discretisation &space, const DofOrder &order)
+{
+  for (const BrickGroup &group : order.bricks)
+    for (const Index first : group.first_cells)
+      for (Index cell = first; cell < first + group.n_cells(space.dim); ++cell) {
+        if (space.shapes.kind(cell) != Geometry::cartesian)
+          return false;
+        for (int d = 0; d < space.dim; ++d)
+          if (const double width = space.shapes.width(first, d);
+              std::abs(space.shapes.width(cell, d) - width) > 2 * geometric_round_off * width)
+            return false;
+      }
+  return true;
+}
+} // namespace
+
+Level::Level(const Device &device, Discretisation discretisation, UserMesh user_mesh)
+    : space(std::move(discretisation)), user(std::move(user_mesh)), order(space),
+      positions(std::move(order.positions))
+{
+  const std::size_t bytes_before = device.backend().allocated_bytes();
+  const DofTable &dofs = space.dofs;
+  layout = std::make_shared<VectorLayout>(device, dofs.communicator(), dofs.owned(), positions);
+
+  const DofTable::ByRank ghosts = dofs.ghosts_by_owner();
+  DofTable::ByRank requested = dofs.request(ghosts);
+  communicator().agree([&] {
+    positions.resize(dofs.size());
+    Index next = n_owned();
+    std::vector<Index> n_ghosts_from;
+    for (const auto &of_rank : ghosts) {
+      n_ghosts_from.push_back(static_cast<Index>(of_rank.size()));
+      for (const Index ghost : of_rank)
+        positions[ghost] = next++;
+    }
+    for (auto &of_rank : requested)
+      for (Index &dof : of_rank)
+        dof = positions[dof];
+    ghost_plan = GhostPlan(backend(), n_ghosts_from, requested);
+
+    const Index entangled = first_entangled_position(requested);
+    n_cell_exclusive = std::min(order.end_of_cell_interiors, entangled);
+    if (entangled >= order.end_of_brick_interiors && bricks_are_cartesian(space, order))
+      resolve_bricks();
+    resolve_cells();
+    upload_constraints();
+  });
+  n_unknowns = communicator().count(n_unknowns);
+  space.brick_widths = {};
+  bytes = backend().allocated_bytes() - bytes_before;
+}
+
+void Level::require_current() const
+{
+  require(!user.changed || !*user.changed,
+          "The mesh was refined or cleared after the Space was built. Build a new Space.");
+}
+
+/// Inner DoFs are finished by their one cell or brick, unless constraints tie them to others.
+Index Level::first_entangled_position(const DofTable::ByRank &requested) const
+{
+  Index first = n_owned();
+  for (const Index dof : space.constraints.dofs()) {
+    first = std::min(first, positions[dof]);
+    for (const Term &term : *space.constraints.find(dof))
+      first = std::min(first, positions[term.dof]);
+  }
+  for (const auto &of_rank : requested)
+    for (const Index position : of_rank)
+      first = std::min(first, position);
+  return first;
+}
+
+Index Level::position_or_slot(const Index dof, const Index direct)
+{
+  if (direct != needs_line)
+    return direct == no_index ? no_index : positions[direct];
+  const auto [slot, is_new] = slots.try_emplace(dof, general.lines.size());
+  if (is_new)
+    for (Term &term : general.lines.emplace_back(*space.constraints.find(dof)))
+      term.dof = positions[term.dof];
+  return first_slot() + slot->second;
+}
+
+ElementKind Level::kind_of_list(const Index *first, const Index *last) const
+{
+  // Adding one turns `no_index` into zero.
+  Index end = 0;
+  for (; first != last; ++first)
+    end = std::max(end, *first + 1);
+  ElementKind kind;
+  kind.constrained = end > first_slot();
+  kind.touches_halo = end > n_owned() && communicator().size() > 1;
+  return kind;
+}
+
+void Level::resolve_cells()
+{
+  const HangingMatcher matcher(space);
+  const Size width = space.n_cell_dofs();
+  cell_lists.indices.resize(space.cell_dofs.size());
+  cell_lists.masks.resize(space.n_cells());
+  cell_lists.kinds.resize(space.n_cells());
+  for (Index cell = 0; cell < space.n_cells(); ++cell) {
+    const Index *dofs = space.list(cell);
+    Index *indices = &cell_lists.indices[cell * width];
+    bool redirected = false, needs_lines = false;
+    for (Size i = 0; i < width; ++i) {
+      indices[i] = direct_index(space.constraints, dofs[i]);
+      redirected = redirected || (indices[i] != dofs[i] && indices[i] != no_index);
+      needs_lines = needs_lines || indices[i] == needs_line;
+    }
+    if (needs_lines)
+      cell_lists.masks[cell] = matcher.match(cell, indices).value_or(HangingMask());
+    for (Size i = 0; i < width; ++i)
+      indices[i] = position_or_slot(dofs[i], indices[i]);
+
+    ElementKind &kind = cell_lists.kinds[cell] = kind_of_list(indices, indices + width);
+    kind.geometry = space.shapes.kind(cell);
+    kind.in_brick = order.in_brick[cell] && !bricks.empty();
+    // Coarse cells at degree 1 name periodic images by one DoF, with no constraint to show it.
+    kind.constrained = needs_lines || ((redirected || space.basis.degree() == 1) &&
+                                       has_duplicates(indices, indices + width));
+  }
+  cells = ElementSet(backend(), space.dim, space.basis, space.n_components, cell_lists);
+}
+
+void Level::resolve_bricks()
+{
+  for (const BrickGroup &group : order.bricks) {
+    std::vector<Index> shells;
+    shells.reserve(group.shell_dofs.size());
+    for (const Index dof : group.shell_dofs)
+      shells.push_back(position_or_slot(dof, direct_index(space.constraints, dof)));
+
+    // Bricks cannot be sorted, since their inner DoFs follow their order. The longest run that
+    // needs no other rank overlaps the exchange.
+    const auto n_bricks = static_cast<Index>(group.first_cells.size());
+    const Size width = shells.size() / n_bricks;
+    Batch inside;
+    for (Index brick = 0, run_start = 0; brick < n_bricks; ++brick)
+      if (kind_of_list(&shells[brick * width], shells.data() + (brick + 1) * width).touches_halo)
+        run_start = brick + 1;
+      else if (brick + 1 - run_start > inside.count)
+        inside = {{}, run_start, brick + 1 - run_start};
+    const ElementKind outside{Geometry::cartesian, false, true};
+    const Index end = inside.first + inside.count;
+    bricks.push_back({Buffer<Index>(backend(), shells),
+                      {{outside, 0, inside.first}, inside, {outside, end, n_bricks - end}}});
+  }
+}
+
+void Level::upload_constraints()
+{
+  std::vector<Size> starts = {0};
+  std::vector<Index> masters;
+  std::vector<double> weights;
+  for (const Line &line : general.lines) {
+    for (const Term &term : line) {
+      masters.push_back(term.dof);
+      weights.push_back(term.weight);
+    }
+    starts.push_back(masters.size());
+  }
+  general.starts = Buffer<Size>(backend(), starts);
+  general.positions = Buffer<Index>(backend(), masters);
+  general.weights = Buffer<double>(backend(), weights);
+  slots = {};
+
+  std::vector<unsigned char> flags(n_owned());
+  n_unknowns = n_owned();
+  for (const Index dof : space.constraints.dofs())
+    if (dof < n_owned()) {
+      flags[positions[dof]] = 1;
+      --n_unknowns;
+    }
+  is_constrained = Buffer<unsigned char>(backend(), flags);
+}
+
+const Index *Level::plain_indices() const
+{
+  if (plain_lists.size() == 0) {
+    std::vector<Index> indices(space.cell_dofs.size());
+    std::transform(space.cell_dofs.begin(), space.cell_dofs.end(), indices.begin(),
+                   [&](const Index dof) { return positions[dof]; });
+    plain_lists = cells.arrange(indices, space.n_cell_dofs(), no_index);
+  }
+  return plain_lists.data();
+}
+} // namespace lobatto::internal

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "backend/portable/basics.h"
+
+#include <atomic>
+#include <memory>
+#include <vector>
+
+namespace lobatto::internal
+{
+struct Face
+{
+  Index cell;
+  /// 2 * normal + side
+  int number;
+};
+
+/// What only the finest level has: the ties to a user's triangulation and constraints.
+struct UserMesh
+{
+  // By cell.
+  std::vector<unsigned int> material_ids;
+  std::vector<unsigned int> active_indices;
+  unsigned int n_active_cells = 0;
+
+  // By face on the boundary.
+  std::vector<Face> boundary_faces;
+  std::vector<unsigned int> boundary_ids;
+  /// [face][point]: the area of the face for each unit of area of the reference face.
+  std::vector<double> face_densities;
+  /// [face][point][coordinate]
+  std::vector<double> face_positions;
+
+  /// The owned DoFs with an inhomogeneity, and its value.
+  std::vector<std::pair<Index, double>> inhomogeneities;
+
+  /// Set when the triangulation is refined or cleared.
+  std::shared_ptr<std::atomic<bool>> changed;
+  /// Ends the watch on the triangulation when it is destroyed.
+  std::shared_ptr<void> watch;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,159 @@
+#include "backend/elementwise/constraint_entries.h"
+#include "backend/elementwise/solver_entries.h"
+#include "backend/loops.h"
+#include "base/fail.h"
+#include "operators/element_matrices.h"
+#include "solvers/coarse_solver.h"
+
+#include <cmath>
+
+// LAPACK. The last arguments are the lengths of the character arguments.
+extern "C" {
+void dpstrf_(const char *triangle, const int *n, double *a, const int *lda, int *pivots, int *rank,
+             const double *tolerance, double *work, int *info, std::size_t);
+void dpotri_(const char *triangle, const int *n, double *a, const int *lda, int *info, std::size_t);
+}
+
+namespace lobatto::internal
+{
+namespace
+{
+/// What a Cholesky factorisation of the given rank has left over must vanish.
+void require_semidefinite(const std::vector<double> &factor, const Size n, const Size rank)
+{
+  for (Size i = rank; i < n; ++i) {
+    double remainder = 1;
+    for (Size j = 0; j < rank; ++j)
+      remainder -= factor[j * n + i] * factor[j * n + i];
+    require(remainder > -1e-5,
+            "The operator is not positive definite: on the coarsest level it has a pivot of ",
+            remainder, ".");
+  }
+}
+
+/// Unknowns that depend on the others get zero rows and columns.
+std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n)
+{
+  if (n == 0)
+    return matrix;
+  std::vector<double> scales(n);
+  for (Size i = 0; i < n; ++i) {
+    require(
+        matrix[i * n + i] > 0,
+        "The operator is not positive definite: on the coarsest level it has the diagonal entry ",
+        matrix[i * n + i], ".");
+    scales[i] = 1 / std::sqrt(matrix[i * n + i]);
+  }
+  for (Size i = 0; i < n; ++i)
+    for (Size j = 0; j < n; ++j)
+      matrix[i * n + j] *= scales[i] * scales[j];
+
+  const int size = static_cast<int>(n);
+  const double smallest_pivot = 1e-10;
+  std::vector<int> pivots(n);
+  std::vector<double> work(2 * n);
+  int rank = 0, info = 0;
+  dpstrf_("L", &size, matrix.data(), &size, pivots.data(), &rank, &smallest_pivot, work.data(),
+          &info, 1);
+  require_semidefinite(matrix, n, rank);
+  dpotri_("L", &rank, matrix.data(), &size, &info, 1);
+  require(info == 0, "The coarsest level's matrix cannot be inverted.");
+
+  std::vector<double> inverse(n * n);
+  for (Size j = 0; j < Size(rank); ++j)
+    for (Size i = j; i < Size(rank); ++i) {
+      const Size row = pivots[i] - 1, column = pivots[j] - 1;
+      inverse[row * n + column] = inverse[column * n + row] =
+          matrix[j * n + i] * scales[row] * scales[column];
+    }
+  return inverse;
+}
+
+template <typename Number>
+class DenseSolver final : public CoarseSolver<Number>
+{
+public:
+  explicit DenseSolver(LevelOperator<double> &matrix) : level(matrix.level()), n(level->n_unknowns)
+  {
+    std::vector<Index> unknowns;
+    for (Index dof = 0; dof < level->n_owned(); ++dof)
+      if (!level->space.constraints.has(dof))
+        unknowns.push_back(level->positions[dof]);
+    const std::vector<GlobalIndex> numbers = number_globally(*level, unknowns);
+    first_row = unknowns.empty() ? 0 : numbers[unknowns[0]];
+
+    std::vector<double> entries;
+    level->communicator().agree([&] { entries = assemble(matrix, numbers); });
+    level->communicator().sum(entries.data(), entries.size());
+    level->communicator().agree([&] {
+      entries = generalised_inverse(std::move(entries), n);
+      std::vector<double> own_rows;
+      for (Size column = 0; column < n; ++column)
+        own_rows.insert(own_rows.end(), &entries[column * n + first_row],
+                        entries.data() + column * n + first_row + unknowns.size());
+      inverse = Buffer<double>(level->backend(), own_rows);
+      positions = Buffer<Index>(level->backend(), unknowns);
+      whole_rhs = Buffer<double>(level->backend(), n);
+    });
+  }
+
+  const char *name() const override { return "dense"; }
+  bool stays_on_device() const override { return level->communicator().size() == 1; }
+
+  void solve(Number *x, const Number *rhs) override
+  {
+    Backend &backend = level->backend();
+    if (!stays_on_device())
+      whole_rhs.set_zero();
+    for_each(backend, positions.size(),
+             GatherAsDouble<Number>{whole_rhs.data() + first_row, rhs, positions.data()});
+    if (!stays_on_device()) {
+      std::vector<double> host = whole_rhs.download();
+      level->communicator().sum(host.data(), n);
+      backend.upload(whole_rhs.data(), host.data(), sizeof(double) * n);
+    }
+    for_each(backend, level->n_owned(), StartSums<Number>{x, rhs, level->is_constrained.data()});
+    constexpr Size strip = DenseProduct<Number>::columns_per_item;
+    for_each(backend, positions.size() * ((n + strip - 1) / strip),
+             DenseProduct<Number>{inverse.data(), positions.size(), n, whole_rhs.data(), x,
+                                  positions.data()});
+  }
+
+private:
+  std::vector<double> assemble(LevelOperator<double> &matrix,
+                               const std::vector<GlobalIndex> &numbers) const
+  {
+    std::vector<double> entries(n * n);
+    matrix.for_each_integral([&](ElementIntegral<double> &integral, const ResolvedLists &lists) {
+      for_each_element_matrix(*level, integral, lists, [&](const ElementMatrix &element) {
+        const double *entry = element.entries.data();
+        for (const Index row : element.positions)
+          for (const Index column : element.positions)
+            entries[numbers[row] * n + numbers[column]] += *entry++;
+      });
+    });
+    return entries;
+  }
+
+  std::shared_ptr<const Level> level;
+  Size n, first_row = 0;
+  /// [column][this rank's row]
+  Buffer<double> inverse;
+  Buffer<Index> positions;
+  Buffer<double> whole_rhs;
+};
+} // namespace
+
+template <typename Number>
+std::unique_ptr<CoarseSolver<Number>> make_dense_solver(LevelOperator<double> &matrix)
+{
+  constexpr GlobalIndex limit = 20000;
+  require(matrix.level()->n_unknowns <= limit, "The coarsest level has ",
+          matrix.level()->n_unknowns, " unknowns, but the dense solver takes at most ", limit,
+          ". Use AMG.");
+  return std::make_unique<DenseSolver<Number>>(matrix);
+}
+
+template std::unique_ptr<CoarseSolver<float>> make_dense_solver(LevelOperator<double> &);
+template std::unique_ptr<CoarseSolver<double>> make_dense_solver(LevelOperator<double> &);
+} // namespace lobatto::internal

@@ -1,0 +1,101 @@
+#include "physics/functions.h"
+#include "solvers/coarse_solver.h"
+#include "solvers/near_null_space.h"
+#include "trilinos/assembly.h"
+
+#include <deal.II/lac/trilinos_precondition.h>
+#include <deal.II/lac/trilinos_vector.h>
+
+#include <Teuchos_ParameterList.hpp>
+#include <ml_MultiLevelPreconditioner.h>
+
+namespace lobatto::internal
+{
+namespace
+{
+Teuchos::ParameterList amg_parameters(NearNullSpace &null_space)
+{
+  Teuchos::ParameterList parameters;
+  ML_Epetra::SetDefaults("SA", parameters);
+  parameters.set("ML output", 0);
+  parameters.set("max levels", 12);
+  parameters.set("aggregation: type", "Uncoupled");
+  parameters.set("aggregation: threshold", 1e-4);
+  parameters.set("initialize random seed", true);
+  parameters.set("smoother: type", "Chebyshev");
+  parameters.set("smoother: sweeps", 3);
+  parameters.set("smoother: Chebyshev alpha", 15.);
+  parameters.set("coarse: type", "Amesos-KLU");
+  parameters.set("coarse: max size", 500);
+  parameters.set("PDE equations", null_space.block_size);
+  parameters.set("null space: type", "pre-computed");
+  parameters.set("null space: dimension", null_space.n_modes);
+  // ML refuses a null pointer, even from a rank with no rows.
+  null_space.modes.push_back(0);
+  parameters.set("null space: vectors", null_space.modes.data());
+  return parameters;
+}
+
+template <typename Number>
+class AmgSolver final : public CoarseSolver<Number>
+{
+public:
+  explicit AmgSolver(LevelOperator<double> &source)
+      : level(source.level()),
+        null_space(*level, source.integrand().function == &point_function<physics::Elasticity>()),
+        host(level->n_owned())
+  {
+    const std::vector<GlobalIndex> numbers = number_globally(*level, null_space.row_positions);
+    dealii::IndexSet owned(level->layout->size);
+    if (!host.empty()) {
+      const GlobalIndex first = numbers[null_space.row_positions[0]];
+      owned.add_range(first, first + host.size());
+    }
+    assemble(source, numbers, owned, matrix);
+
+    // The direct solver at the bottom needs a regular matrix, which a pure Neumann problem lacks.
+    constexpr double shift = 1e-9;
+    for (const auto row : owned)
+      matrix.add(row, row, shift * matrix.diag_element(row));
+    matrix.compress(dealii::VectorOperation::add);
+
+    amg.initialize(matrix, amg_parameters(null_space));
+    input.reinit(owned, level->communicator().original());
+    output.reinit(input);
+  }
+
+  const char *name() const override { return "AMG"; }
+  bool stays_on_device() const override { return false; }
+
+  void solve(Number *x, const Number *rhs) override
+  {
+    const std::vector<Index> &positions = null_space.row_positions;
+    level->backend().download(host.data(), rhs, sizeof(Number) * host.size());
+    for (Size row = 0; row < host.size(); ++row)
+      input.begin()[row] = host[positions[row]];
+    amg.vmult(output, input);
+    for (Size row = 0; row < host.size(); ++row)
+      host[positions[row]] = static_cast<Number>(output.begin()[row]);
+    level->backend().upload(x, host.data(), sizeof(Number) * host.size());
+  }
+
+private:
+  std::shared_ptr<const Level> level;
+  NearNullSpace null_space;
+  std::vector<Number> host;
+  dealii::TrilinosWrappers::SparseMatrix matrix;
+  dealii::TrilinosWrappers::PreconditionAMG amg;
+  dealii::TrilinosWrappers::MPI::Vector input, output;
+};
+} // namespace
+
+template <typename Number>
+std::unique_ptr<CoarseSolver<Number>> make_amg_solver(LevelOperator<double> &matrix)
+{
+  start_mpi_for_trilinos();
+  return std::make_unique<AmgSolver<Number>>(matrix);
+}
+
+template std::unique_ptr<CoarseSolver<float>> make_amg_solver(LevelOperator<double> &);
+template std::unique_ptr<CoarseSolver<double>> make_amg_solver(LevelOperator<double> &);
+} // namespace lobatto::internal
