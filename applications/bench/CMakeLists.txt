@@ -1,7 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 add_executable(lobatto-bench ${sources})
 lobatto_setup_program(lobatto-bench)
-install(TARGETS lobatto-bench)
 
 # Peers, to be timed in the same run.
 find_package(LAPACK REQUIRED)

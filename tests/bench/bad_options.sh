@@ -1,0 +1,14 @@
+# A bad command line ends with one message and status 1.
+
+refuse() {
+  $LAUNCH lobatto-bench "$@" 2>errors
+  echo "status $?: $(grep '^lobatto-bench' errors)"
+}
+
+refuse --speed 3
+refuse --degree
+refuse --degree 2,11
+refuse --size many
+refuse --precision half
+refuse --mesh absent.msh
+refuse --kernel bisection --size 3 --lock absent/lock

@@ -1,0 +1,16 @@
+# Each kernel and mesh passes the benchmark's own check, at a small size. No time is looked at.
+set -euo pipefail
+
+verdicts() {
+  $LAUNCH lobatto-bench --format json "$@" |
+    grep -oE '"(kernel|precision|mesh|dim|block|check)": [^,}]*' |
+    awk -F': ' '{ gsub(/"/, "", $2); printf "%s%s", $2, ($1 == "\"check\"" ? "\n" : " ") }'
+}
+
+verdicts --kernel laplace,solve --mesh cube,distorted,shell,refined-ball,kershaw --dim 2,3 \
+  --degree 2 --size 4e3
+verdicts --kernel variable-laplace,mass,helmholtz,elasticity,gradient,bp1,bp3,bp5,solve \
+  --mesh distorted --degree 2 --size 1e3 --precision double,float
+verdicts --kernel trilinos-amg --degree 2 --size 4e3 --lock lock
+verdicts --kernel bisection --size 1,100 --precision double,float
+verdicts --kernel scaling,sparse-vmult --size 2e4 --block-size 1,3
