@@ -13,5 +13,6 @@
 #include <lobatto/solver_cg.h>
 #include <lobatto/space.h>
 #include <lobatto/sparse_matrix.h>
+#include <lobatto/spectrum.h>
 #include <lobatto/tridiagonal.h>
 #include <lobatto/vector.h>
