@@ -61,7 +61,7 @@ Level::Level(const Device &device, Discretisation discretisation, UserMesh user_
     ghost_plan = GhostPlan(backend(), n_ghosts_from, requested);
 
     const Index entangled = first_entangled_position(requested);
-    n_cell_exclusive = std::min(order.end_of_cell_interiors, entangled);
+    n_cell_exclusive = entangled >= order.end_of_cell_interiors ? order.end_of_cell_interiors : 0;
     if (entangled >= order.end_of_brick_interiors && bricks_are_cartesian(space, order))
       resolve_bricks();
     resolve_cells();

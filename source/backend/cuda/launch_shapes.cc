@@ -1,40 +1,69 @@
+// Measured on an H100 with the 3D Laplacian. Other GPUs get the same shapes, as far as they fit.
+
 #include "backend/cuda/launch_shapes.h"
 
 #include <algorithm>
-#include <cstdlib>
+#include <array>
 
 namespace lobatto::internal
 {
 namespace
 {
-int setting(const char *name, const int fallback)
+struct Row
 {
-  const char *value = std::getenv(name);
-  return value != nullptr ? std::atoi(value) : fallback;
-}
+  int largest_side;
+  int n_threads;
+  int double_registers, float_registers;
+};
+
+// Beyond these register counts, the loss of occupancy costs more than the spills that they prevent.
+constexpr std::array<Row, 7> general_3d = {{{2, 128, 64, 48},
+                                            {4, 128, 96, 64},
+                                            {5, 128, 102, 64},
+                                            {9, 256, 128, 80},
+                                            {11, 128, 168, 128},
+                                            {12, 144, 204, 128},
+                                            {max_points_1d, 128, 255, 168}}};
+constexpr std::array<Row, 2> general_2d = {{{7, 128, 80, 48}, {max_points_1d, 128, 128, 80}}};
+constexpr std::array<Row, 1> coupled_components = {{{max_points_1d, 128, 255, 168}}};
+constexpr std::array<Row, 3> kronecker_cells = {
+    {{6, 128, 64, 48}, {7, 256, 64, 48}, {max_nodes_1d, 256, 80, 64}}};
+constexpr std::array<Row, 1> kronecker_bricks = {{{17, 128, 80, 68}}};
 
 BlockShape block_of(const int dim, const int side, const int n_threads)
 {
   return {dim, side, std::max(1, n_threads / power(side, dim - 1))};
 }
 
-int blocks_for(const BlockShape &block, const int registers)
+template <typename Table>
+Tuning look_up(const Table &table, const int dim, const int side, const std::size_t number_size)
 {
-  return std::clamp(65536 / (registers * ((block.n_threads() + 31) / 32 * 32)), 1, 16);
+  constexpr int registers_per_multiprocessor = 65536, warp = 32;
+  // What every GPU since Kepler can hold.
+  constexpr int max_threads_per_multiprocessor = 1024;
+  const Row &row = *std::find_if(table.begin(), table.end() - 1,
+                                 [&](const Row &entry) { return side <= entry.largest_side; });
+  const BlockShape block = block_of(dim, side, row.n_threads);
+  const int n_threads = (block.n_threads() + warp - 1) / warp * warp;
+  const int registers = number_size == sizeof(double) ? row.double_registers : row.float_registers;
+  return {block, std::clamp(registers_per_multiprocessor / (registers * n_threads), 1,
+                            max_threads_per_multiprocessor / n_threads)};
 }
 } // namespace
 
-Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::size_t)
+Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::size_t number_size)
 {
-  const BlockShape block = block_of(spec.dim, side, setting("TUNE_THREADS", 128));
-  return {block, blocks_for(block, setting("TUNE_REGISTERS", 255))};
+  if (spec.function->traits(spec.dim).n_components > 1)
+    return look_up(coupled_components, spec.dim, side, number_size);
+  return spec.dim == 3 ? look_up(general_3d, spec.dim, side, number_size)
+                       : look_up(general_2d, spec.dim, side, number_size);
 }
 
 Tuning tune_kronecker_kernel(const KroneckerSpec &spec, const int side,
                              const std::size_t number_size)
 {
-  const BlockShape block = block_of(spec.dim, side, setting("TUNE_THREADS", 128));
-  return {block, blocks_for(block, setting("TUNE_REGISTERS", number_size == 8 ? 102 : 68))};
+  return spec.cells_per_side > 1 ? look_up(kronecker_bricks, spec.dim, side, number_size)
+                                 : look_up(kronecker_cells, spec.dim, side, number_size);
 }
 
 BlockShape tune_transfer_kernel(const int dim, const int side)

@@ -37,6 +37,18 @@ void convert(const std::vector<double> &from, Number *to)
   std::copy(from.begin(), from.end(), to);
 }
 
+/// The form that `contract_folded` takes.
+Matrix fold(const Matrix &matrix)
+{
+  Matrix folded = matrix;
+  for (int i = 0; i < matrix.n_rows; ++i)
+    for (int j = 0, mirror = matrix.n_columns - 1; j < mirror; ++j, --mirror) {
+      folded(i, j) = (matrix(i, j) + matrix(i, mirror)) / 2;
+      folded(i, mirror) = (matrix(i, j) - matrix(i, mirror)) / 2;
+    }
+  return folded;
+}
+
 /// Fewer elements to a block, where the GPU has too little shared memory for the tuned number.
 template <typename Bytes>
 BlockShape fit(const Gpu &gpu, BlockShape block, const Bytes &shared_bytes)
@@ -66,6 +78,7 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
   const BlockShape block = fit(gpu, tuning.block, shared_bytes);
 
   const bool diagonal = spec.task == ElementTask::diagonal;
+  const bool folded = !diagonal && basis.symmetric() && basis.n_nodes() > 2;
   std::vector<std::string> parameters = {spec.function->name, type_name(typeid(Number)),
                                          text(block), text(basis.n_nodes()),
                                          text(basis.n_points())};
@@ -73,16 +86,16 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
     parameters.push_back(enum_text(spec.geometry));
   else
     parameters.insert(parameters.end(),
-                      {text(basis.collocated()), enum_text(spec.geometry), text(spec.hanging),
-                       enum_text(spec.task), text(tuning.min_blocks)});
+                      {text(basis.collocated()), text(folded), enum_text(spec.geometry),
+                       text(spec.hanging), enum_text(spec.task), text(tuning.min_blocks)});
   const Gpu::Kernel kernel =
       gpu.kernel({"backend/cuda/kernels/elements.cuh",
                   instantiation_name(diagonal ? "diagonal_kernel" : "element_kernel", parameters),
                   {{spec.function->file, spec.function->text}}});
 
   ElementArguments<Number> arguments{};
-  convert(basis.shape.entries, arguments.shape);
-  convert(basis.derivative.entries, arguments.derivative);
+  convert((folded ? fold(basis.shape) : basis.shape).entries, arguments.shape);
+  convert((folded ? fold(basis.derivative) : basis.derivative).entries, arguments.derivative);
   convert(basis.rule.points, arguments.points);
   convert(basis.rule.weights, arguments.weights);
   const Index n_coupled = spec.function->traits(spec.dim).n_components;
@@ -105,15 +118,21 @@ Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSp
   const Tuning tuning =
       tune_kronecker_kernel(spec, spec.cells_per_side * basis.degree() + 1, sizeof(Number));
   const BlockShape block = fit(gpu, tuning.block, shared_bytes);
-  const Gpu::Kernel kernel = gpu.kernel(
-      {"backend/cuda/kernels/kronecker.cuh",
-       instantiation_name("kronecker_kernel",
-                          {type_name(typeid(Number)), text(block), text(basis.degree()),
-                           text(spec.hanging), text(spec.fused), text(tuning.min_blocks)})});
+  const bool bricks = spec.cells_per_side > 1;
+  std::vector<std::string> parameters = {type_name(typeid(Number)), text(block),
+                                         text(basis.degree()), text(spec.fused),
+                                         text(tuning.min_blocks)};
+  if (!bricks)
+    parameters.push_back(text(spec.hanging));
+  const Gpu::Kernel kernel =
+      gpu.kernel({"backend/cuda/kernels/kronecker.cuh",
+                  instantiation_name(bricks ? "kronecker_brick_kernel" : "kronecker_cell_kernel",
+                                     parameters)});
 
   KroneckerArguments<Number> arguments{};
-  convert(basis.mass().entries, arguments.mass);
-  convert(basis.stiffness().entries, arguments.stiffness);
+  const bool folded = basis.degree() > 1;
+  convert((folded ? fold(basis.mass()) : basis.mass()).entries, arguments.mass);
+  convert((folded ? fold(basis.stiffness()) : basis.stiffness()).entries, arguments.stiffness);
   return [=, &gpu](const KroneckerWork<Number> &work) mutable {
     arguments.work = work;
     gpu.launch(

@@ -15,4 +15,18 @@ inline T *dynamic_shared_memory()
 {
   return reinterpret_cast<T *>(dynamic_shared_bytes);
 }
+
+/// Starts moving `count` entries into the L2 cache, for loads that come after a barrier. The work
+/// is shared by `n_threads` threads, of which this is number `thread`.
+template <typename T>
+LOBATTO_INLINE void prefetch([[maybe_unused]] const T *first, [[maybe_unused]] const int count,
+                             [[maybe_unused]] const int thread,
+                             [[maybe_unused]] const int n_threads)
+{
+#ifdef __CUDACC_RTC__
+  constexpr int per_line = 128 / sizeof(T);
+  for (int i = thread * per_line; i < count; i += n_threads * per_line)
+    asm volatile("prefetch.global.L2 [%0];" ::"l"(first + i));
+#endif
+}
 } // namespace lobatto::internal

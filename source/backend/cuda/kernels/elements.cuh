@@ -111,8 +111,22 @@ private:
   Number line_weight;
 };
 
+template <int n_coefficients, int q, typename Layout, typename Number>
+LOBATTO_INLINE void prefetch_point_data(const Layout &thread, const ElementWork<Number> &work)
+{
+  constexpr int n_points = power(q, Layout::dim);
+  const int number = thread.a + Layout::side * thread.b;
+  prefetch(work.geometry + Size(thread.element) * work.geometry_size, work.geometry_size, number,
+           Layout::per_element);
+  for (int i = 0; i < n_coefficients; ++i)
+    if (const CoefficientView<Number> &view = work.coefficients[i]; view.per_point)
+      prefetch(view.data + blockIdx.y * view.component_stride + Size(thread.element) * n_points,
+               n_points, number, Layout::per_element);
+}
+
 template <template <int, typename> class Physics, typename Number, typename Layout, int n, int q,
-          bool collocated, Geometry geometry, bool hanging, ElementTask task, int min_blocks>
+          bool collocated, bool folded, Geometry geometry, bool hanging, ElementTask task,
+          int min_blocks>
 __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     element_kernel(LOBATTO_ARGUMENTS ElementArguments<Number> arguments)
 {
@@ -121,10 +135,12 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
   constexpr int n_components = Function::n_components;
   const ElementWork<Number> &work = arguments.work;
   const Layout thread(work.lists.n_elements);
-  const SumFactorisation<Layout, Number, n, q, collocated> sweeps(thread, arguments);
+  const SumFactorisation<Layout, Number, n, q, collocated, folded> sweeps(thread, arguments);
   const Size first_list = Size(thread.element) * work.lists.n_components + blockIdx.y;
   const HangingMask mask =
       hanging && work.lists.masks != nullptr ? work.lists.masks[thread.element] : HangingMask();
+
+  prefetch_point_data<Function::n_coefficients, q>(thread, work);
 
   Number lines[n_components][1 + dim][q] = {};
   if constexpr (Function::reads_value || Function::reads_gradient) {
@@ -186,7 +202,7 @@ __global__ void __launch_bounds__(Layout::shape().n_threads())
   using Function = Physics<dim, Number>;
   const ElementWork<Number> &work = arguments.work;
   const Layout thread(work.lists.n_elements);
-  const SumFactorisation<Layout, Number, n, q, false> sweeps(thread, arguments);
+  const SumFactorisation<Layout, Number, n, q, false, false> sweeps(thread, arguments);
   PointLine<Function, Layout, Number, q, geometry> points(thread, arguments);
 
   for (int c = 0; c < Function::n_components; ++c) {

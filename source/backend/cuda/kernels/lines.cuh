@@ -65,6 +65,56 @@ LOBATTO_INLINE void contract(const Number *matrix, const Number (&in)[n_in], Num
   }
 }
 
+/// Σ_k matrix[k * stride] · values[k], for k below `count`.
+template <int count, typename Number>
+LOBATTO_INLINE Number short_dot(const Number *matrix, const int stride, const Number *values)
+{
+  Number sum = count > 0 ? matrix[0] * values[0] : 0;
+  LOBATTO_UNROLL
+  for (int k = 1; k < count; ++k)
+    sum += matrix[k * stride] * values[k];
+  return sum;
+}
+
+/// `contract` for a matrix that mirroring rows and columns multiplies by `parity`, with half the
+/// products and half the constants. The upper rows of `folded` hold, in their left half, the mean
+/// of each entry and its mirror image in the row, and in their right half, mirrored, half the
+/// difference.
+template <int parity, bool transpose = false, bool add = false, int n_in, int n_out,
+          typename Number>
+LOBATTO_INLINE void contract_folded(const Number *folded, const Number (&in)[n_in],
+                                    Number (&out)[n_out])
+{
+  // Odd matrices swap the roles of sums and differences, on the side of the rows.
+  constexpr bool swap_in = transpose && parity < 0, swap_out = !transpose && parity < 0;
+  constexpr int n_even = swap_in ? n_in / 2 : (n_in + 1) / 2, n_odd = n_in - n_even;
+  Number even_in[(n_in + 1) / 2], odd_in[(n_in + 1) / 2];
+  LOBATTO_UNROLL
+  for (int j = 0; j < n_in / 2; ++j) {
+    (swap_in ? odd_in : even_in)[j] = in[j] + in[n_in - 1 - j];
+    (swap_in ? even_in : odd_in)[j] = in[j] - in[n_in - 1 - j];
+  }
+  if constexpr (n_in % 2 == 1)
+    (swap_in ? odd_in : even_in)[n_in / 2] = in[n_in / 2];
+
+  const auto store = [&](const int i, const Number value) {
+    out[i] = add ? out[i] + value : value;
+  };
+  LOBATTO_UNROLL
+  for (int i = 0; i < (n_out + 1) / 2; ++i) {
+    const Number even = transpose ? short_dot<n_even>(folded + i, n_out, even_in)
+                                  : short_dot<n_even>(folded + i * n_in, 1, even_in);
+    const Number odd = transpose ? short_dot<n_odd>(folded + n_out - 1 - i, n_out, odd_in)
+                                 : short_dot<n_odd>(folded + (i + 1) * n_in - 1, -1, odd_in);
+    if (2 * i + 1 == n_out)
+      store(i, swap_out ? odd : even);
+    else {
+      store(i, even + odd);
+      store(n_out - 1 - i, swap_out ? odd - even : even - odd);
+    }
+  }
+}
+
 /// One element's numbers in shared memory, which threads read and write along any axis.
 template <typename Layout, typename Number>
 class Tile
@@ -75,6 +125,15 @@ public:
                (number * Layout::n_elements + thread.slot) * Layout::shape().tile_size()),
         a(thread.a), b(thread.b)
   {
+  }
+
+  /// The same tile, seen by a thread with other digits.
+  LOBATTO_INLINE Tile from(const int other_a, const int other_b) const
+  {
+    Tile other = *this;
+    other.a = other_a;
+    other.b = other_b;
+    return other;
   }
 
   /// Entry k of this thread's line along `axis`.
@@ -163,27 +222,51 @@ LOBATTO_INLINE void gather(const Source &source, const Index (&indices)[n], Numb
     line[k] = source.value_or_zero(indices[k]);
 }
 
+/// Applies `Update::result` to the inner entries of a line, which lie at `position(k)`. Each case
+/// has a loop without branches, so that its loads go out together.
+template <int n, typename Number, typename Position>
+LOBATTO_INLINE void update_line(Update<Number> update, const Number *source, Number (&line)[n],
+                                const Position &position)
+{
+  const auto apply = [&] {
+    LOBATTO_UNROLL
+    for (int k = 1; k < n - 1; ++k)
+      line[k] = update.result(position(k), source[position(k)], line[k]);
+  };
+  if (update.inverse_diagonal == nullptr) {
+    update.inverse_diagonal = nullptr;
+    apply();
+  } else if (update.previous_is_zero) {
+    update.previous_is_zero = true;
+    apply();
+  } else
+    apply();
+}
+
 /// The ends of a line lie on the element's boundary, so they are never exclusive.
 template <bool fused, int n, typename Number>
 LOBATTO_INLINE void scatter(const Destination<Number> &destination, const Number *source,
                             const Index (&indices)[n], Number (&line)[n])
 {
-  const auto is_exclusive = [&](const int k) {
-    return k > 0 && k < n - 1 && indices[k] < destination.n_exclusive;
+  // The inner nodes of a line are all exclusive, or none is.
+  const bool exclusive = n > 2 && indices[n / 2] < destination.n_exclusive;
+  const auto add = [&](const int k) {
+    if (indices[k] != no_index)
+      atomic_add(&destination.shared[indices[k] - destination.n_exclusive], line[k]);
   };
-  // All loads come before the first store, which might alias them.
-  if constexpr (fused) {
+  if (exclusive) {
+    if constexpr (fused)
+      update_line(destination.update, source, line, [&](const int k) { return indices[k]; });
     LOBATTO_UNROLL
     for (int k = 1; k < n - 1; ++k)
-      if (is_exclusive(k))
-        line[k] = destination.update.result(indices[k], source[indices[k]], line[k]);
+      (fused ? destination.update.out : destination.exclusive)[indices[k]] = line[k];
+  } else {
+    LOBATTO_UNROLL
+    for (int k = 1; k < n - 1; ++k)
+      add(k);
   }
-  Number *exclusive = fused ? destination.update.out : destination.exclusive;
-  LOBATTO_UNROLL
-  for (int k = 0; k < n; ++k)
-    if (is_exclusive(k))
-      exclusive[indices[k]] = line[k];
-    else if (indices[k] != no_index)
-      atomic_add(&destination.shared[indices[k] - destination.n_exclusive], line[k]);
+  add(0);
+  if constexpr (n > 1)
+    add(n - 1);
 }
 } // namespace lobatto::internal

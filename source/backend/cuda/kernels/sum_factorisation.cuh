@@ -46,7 +46,8 @@ private:
   int position;
 };
 
-template <typename Layout, typename Number, int n, int q, bool collocated>
+/// With `folded` the matrices are in the form of `contract_folded`.
+template <typename Layout, typename Number, int n, int q, bool collocated, bool folded>
 class SumFactorisation
 {
   static constexpr int dim = Layout::dim;
@@ -69,7 +70,7 @@ public:
       sweep_and_turn<1, with_gradient>(turn_a, lines);
     interpolate<false>(lines[0], channels[0]);
     if constexpr (with_gradient) {
-      contract(arguments.derivative, lines[0], channels[1]);
+      differentiate<false>(lines[0], channels[1]);
       LOBATTO_UNROLL
       for (int d = 1; d < dim; ++d)
         interpolate<false>(lines[d], channels[1 + d]);
@@ -84,7 +85,7 @@ public:
     if constexpr (with_value)
       interpolate<true>(channels[0], lines[0]);
     if constexpr (with_gradient) {
-      contract<true, with_value>(arguments.derivative, channels[1], lines[0]);
+      differentiate<true, with_value>(channels[1], lines[0]);
       LOBATTO_UNROLL
       for (int d = 1; d < dim; ++d)
         interpolate<true>(channels[1 + d], lines[d]);
@@ -143,8 +144,19 @@ private:
   {
     if constexpr (collocated)
       copy(in, out);
+    else if constexpr (folded)
+      contract_folded<1, transpose>(arguments.shape, in, out);
     else
       contract<transpose>(arguments.shape, in, out);
+  }
+
+  template <bool transpose, bool add = false, int n_in, int n_out>
+  LOBATTO_INLINE void differentiate(const Number (&in)[n_in], Number (&out)[n_out]) const
+  {
+    if constexpr (folded)
+      contract_folded<-1, transpose, add>(arguments.derivative, in, out);
+    else
+      contract<transpose, add>(arguments.derivative, in, out);
   }
 
   template <int axis, bool with_gradient, typename AnyTurn>
@@ -156,7 +168,7 @@ private:
       if (d == 0 || (with_gradient && d >= axis)) {
         Number swept[q];
         if (d == axis)
-          contract(arguments.derivative, lines[0], swept);
+          differentiate<false>(lines[0], swept);
         else
           interpolate<false>(lines[d], swept);
         turn.put(d, swept);
@@ -183,7 +195,7 @@ private:
         Number turned[q];
         turn.template take<n>(d, turned);
         if (d == axis)
-          contract<true, true>(arguments.derivative, turned, lines[0]);
+          differentiate<true, true>(turned, lines[0]);
         else
           interpolate<true>(turned, lines[d]);
       }
