@@ -16,9 +16,10 @@ class ElementLoop
 public:
   ElementLoop(const CpuElementKernel<Number> &kernel, const ElementWork<Number> &work,
               void *scratch)
-      : kernel(kernel), work(work), traits(kernel.traits), dim(kernel.spec.dim),
-        n(kernel.shape.forward.n_in), q(kernel.shape.forward.n_out), n_points(power(q, dim)),
-        nodes(static_cast<Values *>(scratch)), between(nodes + power(larger(n, q), dim)),
+      : kernel(kernel), work(work), traits(kernel.traits), fixed_sweeps(kernel),
+        dim(kernel.spec.dim), n(kernel.shape.forward.n_in), q(kernel.shape.forward.n_out),
+        n_points(power(q, dim)), nodes(static_cast<Values *>(scratch)),
+        between(nodes + power(larger(n, q), dim)),
         channels(between + Size(2) * power(larger(n, q), dim))
   {
   }
@@ -78,6 +79,8 @@ private:
   void evaluate(const int c) const
   {
     lists(c).gather(work.source, kernel.collocated ? channel(c, 0) : nodes, work.plain_indices);
+    if (traits.reads_gradient && fixed_sweeps.evaluate != nullptr)
+      return fixed_sweeps.evaluate(kernel, nodes, channel(c, 0));
     if (!kernel.collocated && (traits.reads_value || kernel.differentiates_at_points))
       sweep_channel(0, false, nodes, channel(c, 0), false);
     for (int d = 0; traits.reads_gradient && d < dim; ++d)
@@ -91,6 +94,10 @@ private:
   /// Returns the results at the nodes.
   Values *integrate(const int c) const
   {
+    if (!traits.tests_value && fixed_sweeps.integrate != nullptr) {
+      fixed_sweeps.integrate(kernel, nodes, channel(c, 0));
+      return nodes;
+    }
     if (!kernel.differentiates_at_points) {
       for (int k = first_tested(); k < end_tested(); ++k)
         sweep_channel(k, true, channel(c, k), nodes, k > first_tested());
@@ -141,6 +148,7 @@ private:
   const CpuElementKernel<Number> &kernel;
   const ElementWork<Number> &work;
   const PointTraits &traits;
+  GradientSweeps<Number> fixed_sweeps;
   int dim, n, q;
   Size n_points;
   Values *nodes, *between, *channels;

@@ -114,6 +114,8 @@ public:
   void run()
   {
     const Size n_lists = Size(work.lists.n_elements) * work.lists.n_components;
+    if (kernel.spec.cells_per_side > 1)
+      locate_brick_nodes();
     for (first = 0; first < n_lists; first += lanes) {
       n_lanes = lanes_in_use<Number>(first, n_lists);
       if (kernel.spec.cells_per_side == 1) {
@@ -157,22 +159,23 @@ private:
                              Lines<Number>{masses, terms, layer_size, 1, factors[dim - 1], 0});
   }
 
-  /// Calls `on_shell(node, position)` for each node of the shell, and `on_row(node, position)` for
-  /// the first of each row of n - 2 inner nodes.
-  template <typename OnShell, typename OnRow>
-  LOBATTO_INLINE void walk_brick(const OnShell &on_shell, const OnRow &on_row) const
+  /// Where the shell's nodes are in the arrays, and the inner ones, each in their order.
+  void locate_brick_nodes()
   {
-    Size node = 0;
-    for (int layer = 0; layer < n; ++layer)
-      for (int b = 0; b < (dim == 3 ? n : 1); ++b, node += n)
-        if (brick.on_shell(1, b, layer))
-          for (int a = 0; a < n; ++a)
-            on_shell(node + a, brick.shell_position(a, b, layer));
-        else {
-          on_shell(node, brick.shell_position(0, b, layer));
-          on_row(node + 1, brick.inner_position(1, b, layer));
-          on_shell(node + n - 1, brick.shell_position(n - 1, b, layer));
-        }
+    for (int node = 0; node < power(n, dim); ++node) {
+      const int a = node % n, b = dim == 3 ? node / n % n : 0, layer = node / brick.layer_size();
+      (brick.on_shell(a, b, layer) ? shell_nodes[brick.shell_position(a, b, layer)]
+                                   : inner_nodes[brick.inner_position(a, b, layer)]) = node;
+    }
+  }
+
+  /// Calls `visit(start)` for runs of `lanes` inner nodes. The last run may overlap the one before.
+  template <typename Visit>
+  LOBATTO_INLINE void for_each_inner_run(const Visit &visit) const
+  {
+    const Size n_inner = brick.n_inner();
+    for (Size start = 0; start < n_inner; start += lanes)
+      visit(start + lanes <= n_inner ? start : n_inner - lanes);
   }
 
   [[gnu::flatten]] void gather_bricks() const
@@ -184,21 +187,20 @@ private:
       shells[lane] = work.lists.indices + list(lane) * brick.n_shell();
       inners[lane] = source.owned + work.first_inner + list(lane) * brick.n_inner();
     }
-    const auto fill = [&](const Size node, const auto &read) {
-      typename Values::Register values{};
+    for (int i = 0, n_shell = brick.n_shell(); i < n_shell; ++i)
+      masses[shell_nodes[i]] =
+          from_lanes<Number>([&](const Size lane) { return read_entry(source, shells[lane][i]); },
+                             LaneNumbers<Number>());
+    for_each_inner_run([&](const Size start) {
+      Values run[lanes];
 #pragma GCC unroll 16
       for (Size lane = 0; lane < lanes; ++lane)
-        values[lane] = read(lane);
-      masses[node] = values;
-    };
-    walk_brick(
-        [&](const Size node, const Size position) {
-          fill(node, [&](const Size lane) { return read_entry(source, shells[lane][position]); });
-        },
-        [&](const Size node, const Size position) {
-          for (int a = 0; a < n - 2; ++a)
-            fill(node + a, [&](const Size lane) { return inners[lane][position + a]; });
-        });
+        __builtin_memcpy(&run[lane], inners[lane] + start, sizeof(Values));
+      transpose(run);
+#pragma GCC unroll 16
+      for (Size i = 0; i < lanes; ++i)
+        masses[inner_nodes[start + i]] = run[i];
+    });
   }
 
   template <bool fused>
@@ -207,21 +209,34 @@ private:
     const Destination<Number> destination = work.destination;
     const Number *source = work.source.owned;
     const Size n_shell = brick.n_shell(), n_inner = brick.n_inner();
-    walk_brick(
-        [&](const Size node, const Size position) {
-          for (Size lane = 0; lane < n_lanes; ++lane)
-            write_entry<fused>(destination, source,
-                               work.lists.indices[(first + lane) * n_shell + position],
-                               *lane_of(terms + node, lane));
-        },
-        [&](const Size node, const Size position) {
-          for (Size lane = 0; lane < n_lanes; ++lane) {
-            const Size row = work.first_inner + (first + lane) * n_inner + position;
-            for (int a = 0; a < n - 2; ++a)
-              finish_entry<fused>(destination, source, row + a, *lane_of(terms + node + a, lane));
-          }
-        });
+    for (Size i = 0; i < n_shell; ++i)
+      masses[i] = terms[shell_nodes[i]];
+    for (Size lane = 0; lane < n_lanes; ++lane) {
+      const Index *shell = work.lists.indices + (first + lane) * n_shell;
+      for (Size i = 0; i < n_shell; ++i)
+        write_entry<fused>(destination, source, shell[i], *lane_of(masses + i, lane));
+    }
+
+    // A fused product goes through `masses`, so that the update runs over consecutive entries.
+    const Size first_inner = work.first_inner + first * n_inner;
+    Number *products = fused ? lane_of(masses, 0) : destination.exclusive + first_inner;
+    for_each_inner_run([&](const Size start) {
+      Values run[lanes];
+#pragma GCC unroll 16
+      for (Size i = 0; i < lanes; ++i)
+        run[i] = terms[inner_nodes[start + i]];
+      transpose(run);
+#pragma GCC unroll 16
+      for (Size lane = 0; lane < lanes; ++lane)
+        if (lane < n_lanes)
+          __builtin_memcpy(products + lane * n_inner + start, &run[lane], sizeof(Values));
+    });
+    if constexpr (fused)
+      for (Size i = 0; i < n_lanes * n_inner; ++i)
+        finish_entry<true>(destination, source, first_inner + i, products[i]);
   }
+
+  static constexpr int max_side = 17, max_inner = power(max_side - 2, dim);
 
   const CpuKroneckerKernel<Number> &kernel;
   const KroneckerWork<Number> &work;
@@ -230,6 +245,7 @@ private:
   Values *masses, *terms;
   Size first = 0;
   Index n_lanes = 0;
+  unsigned short inner_nodes[max_inner], shell_nodes[power(max_side, dim) - max_inner];
 };
 
 template <int dim, typename Number>

@@ -6,6 +6,8 @@
 #include "backend/cpu/simd.h"
 #include "backend/portable/kernel_arguments.h"
 
+#include <utility>
+
 namespace lobatto::internal::LOBATTO_ISA
 {
 template <typename Number>
@@ -25,6 +27,44 @@ LOBATTO_INLINE void clear(Pack<Number> *packs, const Size n)
 {
   for (Size i = 0; i < n; ++i)
     packs[i] = 0;
+}
+
+template <typename Number>
+using LaneNumbers = std::make_index_sequence<Pack<Number>::lanes>;
+
+/// The pack with `read(lane)` in each lane.
+template <typename Number, typename Read, Size... lane>
+LOBATTO_INLINE Pack<Number> from_lanes(const Read &read, std::index_sequence<lane...> /*lanes*/)
+{
+  return typename Pack<Number>::Register{read(lane)...};
+}
+
+/// Alternates the lanes of one half of `a` and of `b`.
+template <Size half, typename Number, Size... lane>
+LOBATTO_INLINE Pack<Number> zip(const Pack<Number> a, const Pack<Number> b,
+                                std::index_sequence<lane...> /*lanes*/)
+{
+  return typename Pack<Number>::Register{
+      (lane % 2 == 0 ? a : b).all[(half * sizeof...(lane) + lane) / 2]...};
+}
+
+/// Lane j of pack i becomes lane i of pack j.
+template <typename Number>
+LOBATTO_INLINE void transpose(Pack<Number> (&packs)[Pack<Number>::lanes])
+{
+  constexpr int lanes = Pack<Number>::lanes;
+#pragma GCC unroll 4
+  for (int round = 1; round < lanes; round *= 2) {
+    Pack<Number> zipped[lanes];
+#pragma GCC unroll 8
+    for (Size i = 0; i < lanes / 2; ++i) {
+      zipped[2 * i] = zip<0>(packs[i], packs[i + lanes / 2], LaneNumbers<Number>());
+      zipped[2 * i + 1] = zip<1>(packs[i], packs[i + lanes / 2], LaneNumbers<Number>());
+    }
+#pragma GCC unroll 16
+    for (int i = 0; i < lanes; ++i)
+      packs[i] = zipped[i];
+  }
 }
 
 template <typename T>
@@ -68,8 +108,8 @@ struct LaneLists
 
   /// `plain_indices`, if not null, replace the lists and their hanging nodes.
   template <typename T>
-  void gather(const LocalVector<T> source, Pack<Number> *nodes,
-              const Index *plain_indices = nullptr) const
+  [[gnu::flatten]] void gather(const LocalVector<T> source, Pack<Number> *nodes,
+                               const Index *plain_indices = nullptr) const
   {
     constexpr Size lanes = Pack<Number>::lanes;
     const Size n_nodes = power(n_nodes_1d, dim);
@@ -77,13 +117,10 @@ struct LaneLists
     const Index *indices[lanes];
     for (Index lane = 0; lane < lanes; ++lane) // spare lanes repeat the first
       indices[lane] = all + (first + (lane < n_lanes ? lane : 0) * step) * n_nodes;
-    for (Size i = 0; i < n_nodes; ++i) {
-      typename Pack<Number>::Register values{};
-#pragma GCC unroll 16
-      for (Size lane = 0; lane < lanes; ++lane)
-        values[lane] = read_entry(source, indices[lane][i]);
-      nodes[i] = values;
-    }
+    for (Size i = 0; i < n_nodes; ++i)
+      nodes[i] =
+          from_lanes<Number>([&](const Size lane) { return read_entry(source, indices[lane][i]); },
+                             LaneNumbers<Number>());
     if (plain_indices == nullptr)
       resolve_hanging_nodes(nodes, false);
   }

@@ -15,6 +15,20 @@ template <typename Number>
 void sweep_all(int dim, const Sweep<Number> *const (&matrices)[3], const Pack<Number> *in,
                Pack<Number> *out, Pack<Number> *between, bool add);
 
+/// Between a cell's nodes and its channels: the values at the points, then each derivative.
+template <typename Number>
+struct GradientSweeps
+{
+  using Function = void (*)(const CpuElementKernel<Number> &, Pack<Number> *nodes,
+                            Pack<Number> *channels);
+
+  /// Both are null unless there is a version with all sizes fixed: low degrees in 3D, where a call
+  /// for each sweep would cost more than its work. `integrate` tests the gradient alone.
+  explicit GradientSweeps(const CpuElementKernel<Number> &kernel);
+
+  Function evaluate = nullptr, integrate = nullptr;
+};
+
 /// The sums and differences of a line's mirrored entries; the middle entry counts as a sum.
 template <int n, typename Number>
 struct Halves

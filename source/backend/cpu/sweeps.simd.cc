@@ -9,8 +9,9 @@ using SweepFunction = void (*)(const Sweep<Number> &, const Pack<Number> *, Pack
                                Size);
 
 template <typename Number, int n_in, int n_out, int parity, bool add>
-void even_odd_sweep(const Sweep<Number> &__restrict matrix, const Pack<Number> *__restrict in,
-                    Pack<Number> *__restrict out, const Size n_inner, const Size n_outer)
+LOBATTO_INLINE void even_odd_sweep(const Sweep<Number> &__restrict matrix,
+                                   const Pack<Number> *__restrict in, Pack<Number> *__restrict out,
+                                   const Size n_inner, const Size n_outer)
 {
   const auto sweep_line = [&](const Pack<Number> *from, Pack<Number> *to, const Size stride)
       __attribute__((always_inline))
@@ -79,7 +80,54 @@ SweepFunction<Number> select(const Sweep<Number> &matrix, const bool add)
   }
   return add ? general_sweep<Number, n, true> : general_sweep<Number, n, false>;
 }
+
+template <typename Number, int n>
+void evaluate_gradient(const CpuElementKernel<Number> &kernel, Pack<Number> *nodes,
+                       Pack<Number> *channels)
+{
+  constexpr Size line = n, layer = line * n, cell = layer * n;
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, nodes, channels, 1, layer);
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, channels, nodes, line, line);
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, nodes, channels, layer, 1);
+  const Sweep<Number> &derivative = kernel.derivative.forward;
+  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + cell, 1, layer);
+  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 2 * cell, line, line);
+  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 3 * cell, layer, 1);
+}
+
+template <typename Number, int n>
+void integrate_gradient(const CpuElementKernel<Number> &kernel, Pack<Number> *nodes,
+                        Pack<Number> *channels)
+{
+  constexpr Size line = n, layer = line * n, cell = layer * n;
+  const Sweep<Number> &derivative = kernel.derivative.backward;
+  even_odd_sweep<Number, n, n, -1, false>(derivative, channels + cell, channels, 1, layer);
+  even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 2 * cell, channels, line, line);
+  even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 3 * cell, channels, layer, 1);
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, channels, nodes, layer, 1);
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, nodes, channels, line, line);
+  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, channels, nodes, 1, layer);
+}
+
+template <typename Number, int n = 2>
+void select_gradient_sweeps(const int n_nodes, GradientSweeps<Number> &sweeps)
+{
+  if (n_nodes == n) {
+    sweeps.evaluate = evaluate_gradient<Number, n>;
+    sweeps.integrate = integrate_gradient<Number, n>;
+  } else if constexpr (n < 5)
+    select_gradient_sweeps<Number, n + 1>(n_nodes, sweeps);
+}
 } // namespace
+
+template <typename Number>
+GradientSweeps<Number>::GradientSweeps(const CpuElementKernel<Number> &kernel)
+{
+  const Sweep<Number> &shape = kernel.shape.forward;
+  if (kernel.spec.dim == 3 && kernel.differentiates_at_points && !kernel.collocated &&
+      shape.n_in == shape.n_out && shape.parity > 0 && kernel.derivative.forward.parity < 0)
+    select_gradient_sweeps(shape.n_in, *this);
+}
 
 template <typename Number>
 void sweep(const Sweep<Number> &matrix, const Pack<Number> *in, Pack<Number> *out,
@@ -104,6 +152,7 @@ void sweep_all(const int dim, const Sweep<Number> *const (&matrices)[3], const P
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
+  template struct GradientSweeps<Number>;                                                          \
   template void sweep(const Sweep<Number> &, const Pack<Number> *, Pack<Number> *, Size, Size,     \
                       bool);                                                                       \
   template void sweep_all(int, const Sweep<Number> *const(&)[3], const Pack<Number> *,             \
