@@ -20,9 +20,10 @@ using namespace dealii;
 template <int dim>
 Integrals integrate(const Solution<dim> &solution)
 {
-  // All components share the shape functions of the scalar element.
   const FiniteElement<dim> &fe = solution.dof_handler.get_fe();
-  const QGauss<dim> quadrature(fe.degree + 1);
+  const unsigned int degree_of_determinant = dim * solution.mapping.get_degree() - 1;
+  const QGauss<dim> quadrature((fe.degree + degree_of_determinant) / 2 + 1);
+  // All components share the shape functions of the scalar element.
   FEValues<dim> fe_values(solution.mapping, fe.base_element(0), quadrature,
                           update_values | update_JxW_values);
   Vector<double> cell_values(fe.n_dofs_per_cell());

@@ -6,6 +6,8 @@
 
 #include <deal.II/dofs/dof_handler.h>
 
+#include <deal.II/fe/mapping_q.h>
+
 #include <deal.II/lac/la_parallel_vector.h>
 
 namespace solve
@@ -16,7 +18,7 @@ using HostVector = dealii::LinearAlgebra::distributed::Vector<double>;
 template <int dim>
 struct Solution
 {
-  const dealii::Mapping<dim> &mapping;
+  const dealii::MappingQ<dim> &mapping;
   const dealii::DoFHandler<dim> &dof_handler;
   const HostVector &values;
 };

@@ -1,0 +1,30 @@
+# What the tests of lobatto-solve share. Each starts with its own copy of input/.
+
+cp "$LOBATTO_SOURCE_DIR"/tests/applications/input/* .
+
+solve() { $LAUNCH lobatto-solve "$@"; }
+
+integral() { solve "$@" | grep '^integral:'; }
+
+# Runs a command that must fail in time, with one line on stderr, and prints that line.
+refused() {
+  local status=0
+  # shellcheck disable=SC2086
+  timeout 60 $LAUNCH lobatto-solve "$@" >stdout 2>stderr || status=$?
+  ((status == 1)) || echo "The status is $status."
+  sed 's/^lobatto-solve: error: //' stderr
+}
+
+# Like `refused`, for a message that is not all ours: prints the first argument if it is in there.
+refused_with() {
+  refused "${@:2}" >message
+  if [[ $(wc -l <message) == 1 ]] && grep -qE -- "$1" message; then echo "$1"; else cat message; fi
+}
+
+# Reads the output of a run, and says whether all errors in its table are below the bound.
+errors_below() {
+  awk -v bound="$1" '/^integral:/ { print }
+    in_table { ++rows; if (!($4 < bound && $6 < bound)) print "too large:", $0 }
+    /L2 error/ { in_table = 1 }
+    END { print rows + 0, "rows of errors, compared with", bound }'
+}
