@@ -40,7 +40,7 @@ void read_cells(const dealii::Mapping<dim> &mapping, const dealii::DoFHandler<di
         geometry.add(cell);
         cell->get_dof_indices(names);
         for (const unsigned int number : element.cell_dof_numbers) {
-          if (names[number] >= dof_handler.n_dofs())
+          if (names[number] >= n_dofs)
             fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
           space.cell_dofs.push_back(space.dofs.find_or_add(names[number], 0));
         }

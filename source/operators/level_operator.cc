@@ -96,8 +96,13 @@ void LevelOperator<Number>::multiply_and_update(const Update<Number> &update, co
 {
   level()->require_current();
   const Index first = kronecker->n_exclusive(), n_shared = level()->n_owned() - first;
-  if (shared_sums.size() != n_shared)
-    shared_sums = Buffer<Number>::zeros(level()->backend(), n_shared);
+  // One entry more, so that no rank's array is empty and all ranks allocate in the same call.
+  if (shared_sums.size() == 0) {
+    Buffer<Number> sums;
+    level()->communicator().agree(
+        [&] { sums = Buffer<Number>::zeros(level()->backend(), n_shared + 1); });
+    shared_sums = std::move(sums);
+  }
   sum_products(first > 0, x, {first, nullptr, halo->sums(shared_sums.data(), first), update});
   for_each(
       level()->backend(), n_shared,

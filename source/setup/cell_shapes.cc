@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <numeric>
 
 namespace lobatto::internal
 {
@@ -35,14 +36,40 @@ void jacobian_in(const double *coefficients, const double *xi, double *columns)
   for (int d = 0; d < dim; ++d)
     for (int m = 0; m < 1 << d; ++m)
       monomials[m + (1 << d)] = monomials[m] * xi[d];
-  for (int d = 0; d < dim; ++d)
-    for (int e = 0; e < dim; ++e) {
-      double sum = 0;
-      for (int m = 0; m < 1 << dim; ++m)
-        if ((m >> d & 1) != 0)
-          sum += coefficients[m * dim + e] * monomials[m - (1 << d)];
-      columns[d * dim + e] = sum;
+#pragma GCC unroll 9
+  for (int i = 0; i < dim * dim; ++i) {
+    const int d = i / dim, e = i % dim;
+    double sum = 0;
+#pragma GCC unroll 8
+    for (int m = 0; m < 1 << dim; ++m)
+      if ((m >> d & 1) != 0)
+        sum += coefficients[m * dim + e] * monomials[m - (1 << d)];
+    columns[i] = sum;
+  }
+}
+
+/// A sufficient test. J is a convex combination of the corners' Jacobians, so it stays regular if
+/// each of those differs from the centre's by less than that can bear: ‖J_centre⁻¹ J - I‖ < 1.
+bool is_clearly_positive(const MultilinearMap &map)
+{
+  const int dim = map.dim;
+  std::array<double, 9> columns{}, adjugate{};
+  map.jacobian(std::array<double, 3>{{0.5, 0.5, 0.5}}.data(), columns.data());
+  const double determinant = adjugate_of_columns(dim, columns.data(), adjugate.data());
+  for (int v = 0; v < 1 << dim; ++v) {
+    map.jacobian(std::array<double, 3>{{double(v & 1), double(v >> 1 & 1), double(v >> 2)}}.data(),
+                 columns.data());
+    for (int d = 0; d < dim; ++d) {
+      double row_sum = 0;
+      for (int k = 0; k < dim; ++k)
+        row_sum +=
+            std::abs(std::inner_product(&adjugate[Size(d) * dim], &adjugate[Size(d) * dim] + dim,
+                                        &columns[Size(k) * dim], d == k ? -determinant : 0.));
+      if (!(row_sum < determinant))
+        return false;
     }
+  }
+  return true;
 }
 } // namespace
 
@@ -199,7 +226,8 @@ void CellShapes::positions(const Index cell, std::vector<double> &result) const
 
 void CellShapes::require_positive(const Index cell) const
 {
-  if (kind(cell) == Geometry::cartesian)
+  if (kind(cell) == Geometry::cartesian ||
+      (kind(cell) != Geometry::curved && is_clearly_positive(map(cell))))
     return;
   thread_local std::vector<double> columns;
   jacobians(cell, columns);

@@ -31,7 +31,10 @@ ElementSet::ElementSet(Backend &backend, const int dim, const Basis &basis,
     elements[places[element]] = element;
   }
 
-  indices = arrange(lists.indices, n_element_dofs(), no_index);
+  // The lists are the largest array of all, and are often in order already.
+  const bool in_order = batches.size() == 1 && n_places == places.size();
+  indices = in_order ? Buffer<Index>(backend, lists.indices)
+                     : arrange(lists.indices, n_element_dofs(), no_index);
   masks = arrange(lists.masks, 1, HangingMask());
   const std::vector<double> weights = basis.child_weights();
   hanging_weights = {Buffer<float>(backend, std::vector<float>(weights.begin(), weights.end())),

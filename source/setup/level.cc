@@ -126,16 +126,22 @@ void Level::resolve_cells()
   for (Index cell = 0; cell < space.n_cells(); ++cell) {
     const Index *dofs = space.list(cell);
     Index *indices = &cell_lists.indices[cell * width];
-    bool redirected = false, needs_lines = false;
+    bool has_constraints = false, needs_lines = false, redirected = false;
     for (Size i = 0; i < width; ++i) {
-      indices[i] = direct_index(space.constraints, dofs[i]);
-      redirected = redirected || (indices[i] != dofs[i] && indices[i] != no_index);
-      needs_lines = needs_lines || indices[i] == needs_line;
+      indices[i] = positions[dofs[i]];
+      has_constraints |= space.constraints.has(dofs[i]);
     }
-    if (needs_lines)
-      cell_lists.masks[cell] = matcher.match(cell, indices).value_or(HangingMask());
-    for (Size i = 0; i < width; ++i)
-      indices[i] = position_or_slot(dofs[i], indices[i]);
+    if (has_constraints) {
+      for (Size i = 0; i < width; ++i) {
+        indices[i] = direct_index(space.constraints, dofs[i]);
+        redirected = redirected || (indices[i] != dofs[i] && indices[i] != no_index);
+        needs_lines = needs_lines || indices[i] == needs_line;
+      }
+      if (needs_lines)
+        cell_lists.masks[cell] = matcher.match(cell, indices).value_or(HangingMask());
+      for (Size i = 0; i < width; ++i)
+        indices[i] = position_or_slot(dofs[i], indices[i]);
+    }
 
     ElementKind &kind = cell_lists.kinds[cell] = kind_of_list(indices, indices + width);
     kind.geometry = space.shapes.kind(cell);

@@ -1,9 +1,11 @@
 #include "backend/backend.h"
 #include "backend/cpu/instruction_set.h"
 
+#include <sys/mman.h>
+
 #include <array>
+#include <cstdlib>
 #include <cstring>
-#include <new>
 
 namespace lobatto::internal
 {
@@ -41,16 +43,24 @@ public:
   }
 
 private:
-  static constexpr std::align_val_t alignment{64};
-
   void *try_allocate(const std::size_t bytes, Memory /*kind*/) override
   {
-    return ::operator new(bytes, alignment, std::nothrow);
+    // Huge pages spare the kernels' scattered accesses most misses of the address cache.
+    constexpr std::size_t cache_line = 64, huge_page = std::size_t(2) << 20U;
+    const bool is_large = bytes >= 2 * huge_page;
+    void *memory = nullptr;
+    if (posix_memalign(&memory, is_large ? huge_page : cache_line, bytes) != 0)
+      return nullptr;
+#ifdef MADV_HUGEPAGE
+    if (is_large)
+      madvise(memory, bytes, MADV_HUGEPAGE);
+#endif
+    return memory;
   }
 
   void deallocate(void *memory, Memory /*kind*/) noexcept override
   {
-    ::operator delete(memory, alignment);
+    std::free(memory);
   }
 
   InstructionSet set = instruction_set();
