@@ -3,7 +3,7 @@ compare() {
   printf '%b' "$1" >expected
   printf '%b' "$2" >actual
   awk -f "$LOBATTO_SOURCE_DIR/tests/runner/compare.awk" expected actual && verdict=agree || verdict=differ
-  printf '"%s" and "%s" %s\n' "$1" "$2" $verdict
+  printf '"%s" and "%s" %s\n' "$1" "$2" "$verdict"
 }
 
 compare 'norm: 62.84968977' 'norm:   62.84969000'

@@ -1,0 +1,11 @@
+# The tutorials, built here against this tree. tests/package builds one as its own project.
+
+set(tutorials "${PROJECT_SOURCE_DIR}/applications/tutorials")
+file(GLOB sources CONFIGURE_DEPENDS "${tutorials}/*/*.cc")
+foreach(source ${sources})
+  get_filename_component(name "${source}" NAME_WE)
+  lobatto_add_test_driver(tutorial-${name} "${source}")
+  lobatto_add_output_tests(tutorial-${name} MATCHING ${name})
+endforeach()
+lobatto_add_physics(tutorial-newton HEADER "${tutorials}/4-newton/stiffening.h"
+                    NAME Stiffening StiffeningJacobian)
