@@ -70,7 +70,8 @@ endfunction()
 function(lobatto_register_test name target ranks device expected)
   add_test(NAME "${name}" COMMAND "${PROJECT_SOURCE_DIR}/tests/runner/run-case"
            "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}" ${target} ${ranks} ${device} "${expected}")
-  set_tests_properties("${name}" PROPERTIES SKIP_RETURN_CODE 77 LABELS ${device} TIMEOUT 600)
+  set_tests_properties("${name}" PROPERTIES SKIP_RETURN_CODE 77 LABELS ${device} TIMEOUT 600
+                       PROCESSORS ${ranks})
   set_property(GLOBAL APPEND_STRING PROPERTY LOBATTO_TEST_LIST
                "${name} ${target} ${ranks} ${device} ${expected}\n")
 endfunction()
