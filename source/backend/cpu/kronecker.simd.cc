@@ -123,7 +123,7 @@ public:
         lists.gather(work.source, masses);
         multiply();
         lists.template scatter<fused>(work.destination, work.source.owned, terms);
-      } else {
+      } else if constexpr (dim > 1) {
         gather_bricks();
         multiply();
         scatter_bricks<fused>();
