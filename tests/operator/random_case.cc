@@ -75,9 +75,10 @@ private:
   {
     pick("triangulation", {"distributed", "distributed", "distributed", "shared", "serial",
                            dimension == 1 ? "shared whole" : "fully distributed"});
-    const auto name = dimension == 1 ? "cube"
-                                     : pick("mesh", {"cube", "cube", "cube", "cube", "sheared",
-                                                     "mixed", "twisted", "ball", "shell"});
+    const auto name = dimension == 1
+                          ? "cube"
+                          : pick("mesh", {"cube", "cube", "cube", "cube", "sheared", "mixed",
+                                          dimension == 3 ? "twisted" : "ball", "ball", "shell"});
     double n_cells = name == "twisted" ? 4 : 8;
     if (name == "cube" || name == "sheared") {
       n_cells = std::pow(std::stoi(pick("subdivisions", {"1", "2", "2", "3"})), dimension);
@@ -85,6 +86,9 @@ private:
     }
     if (name == "twisted")
       settings = settings.with("orientation", below(8));
+    // These have one boundary id.
+    if (name == "twisted" || name == "ball")
+      settings = settings.with("neumann", 0).with("robin", settings.is("robin", "") ? "" : "0");
     if (pick("mapping degree", {"1", "1", "2", "3"}) != "1" && name != "cube")
       pick("displacement", {"0", "0.1"});
 

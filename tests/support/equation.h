@@ -92,11 +92,12 @@ public:
     Jet<dim> result;
     if (name == "elasticity")
       return stress(2 * data.scalar, 3 * data.scalar, u);
+    const bool is_mass = name == "mass";
+    const double reaction_factor = is_mass ? 1 : name == "helmholtz" ? 5 : 0;
     for (unsigned int c = 0; c < Jet<dim>::max_components; ++c) {
-      if (name != "mass")
+      if (!is_mass)
         result.gradient[c] = data.diffusion * u.gradient[c];
-      if (name == "mass" || name == "helmholtz")
-        result.value[c] = (name == "mass" ? 1 : 5) * data.scalar * u.value[c];
+      result.value[c] = reaction_factor * data.scalar * u.value[c];
     }
     if (name == "advection")
       result.value[0] = data.velocity * u.gradient[0];

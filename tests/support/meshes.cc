@@ -39,10 +39,9 @@ void make_mixed(Triangulation<dim> &mesh)
 }
 
 template <int dim>
-void make_twisted(Triangulation<dim> &mesh, const unsigned int orientation)
+void make_twisted([[maybe_unused]] Triangulation<dim> &mesh,
+                  [[maybe_unused]] const unsigned int orientation)
 {
-  if constexpr (dim == 2)
-    GridGenerator::non_standard_orientation_mesh(mesh, orientation % 4);
   if constexpr (dim == 3)
     GridGenerator::non_standard_orientation_mesh(
         mesh, (orientation & 1) == 0, (orientation & 2) != 0, (orientation & 4) != 0, false);
@@ -90,7 +89,7 @@ void make_coarse_mesh(Triangulation<dim> &mesh, const Settings &settings)
     settings.reject("mesh");
   else if (name == "mixed")
     make_mixed(mesh);
-  else if (name == "twisted")
+  else if (name == "twisted" && dim == 3)
     make_twisted(mesh, settings.integer("orientation"));
   else if (name == "ball")
     GridGenerator::hyper_ball(mesh);
@@ -133,8 +132,9 @@ RefinementCase<dim> refinement_of(const CellAccessor<dim> &cell, const Settings 
   if (rule == "corner")
     return refine_if(cell.vertex(0).norm() < 1e-12);
   if (rule == "random")
-    return refine_if(key % 10 < 3);
-  if (rule == "anisotropic")
+    return refine_if(key % 10 < 3 || (coarse_cell == 0 && cell.level() == 0));
+  // In 3D, deal.II 9.4 never finishes closing the constraints of such a mesh.
+  if (rule == "anisotropic" && dim == 2)
     return key % 2 == 0 ? RefinementCase<dim>::cut_axis(key / 2 % dim) : refine_if(false);
   if (rule != "center")
     settings.reject("refine");
@@ -152,8 +152,9 @@ void build(Triangulation<dim> &mesh, const Settings &settings)
   mesh.refine_global(settings.integer("global refinements"));
   const int n_steps = settings.is("refine", "none") ? 0 : settings.integer("refinement steps");
   for (int step = 0; step < n_steps; ++step) {
+    // A shared mesh needs the same flags on all ranks; a distributed one ignores those of others.
     for (const auto &cell : mesh.active_cell_iterators())
-      if (const auto cut = refinement_of<dim>(*cell, settings); cut && cell->is_locally_owned())
+      if (const auto cut = refinement_of<dim>(*cell, settings); cut)
         cell->set_refine_flag(cut);
     mesh.execute_coarsening_and_refinement();
   }

@@ -12,6 +12,8 @@
 #include <deal.II/lac/dynamic_sparsity_pattern.h>
 #include <deal.II/lac/full_matrix.h>
 
+#include <numeric>
+
 namespace lobatto::testing
 {
 template <int dim>
@@ -177,28 +179,35 @@ private:
                             jet.gradient[component(i)] * values.shape_grad(i, q));
   }
 
-  /// The product of two tables with a row for each shape function, which BLAS makes affordable at
-  /// high degrees: the functions at all points, and their fluxes.
+  /// Tabulates each shape function and its flux first, which makes high degrees affordable.
   dealii::FullMatrix<double> cell_matrix(const Cell &cell) const
   {
     const auto data = equation.data_on(cell, values);
-    const unsigned int n_columns = data.size() * fe.n_components() * (dim + 1);
-    dealii::FullMatrix<double> shapes(dofs.size(), n_columns);
-    dealii::FullMatrix<double> fluxes(dofs.size(), n_columns);
+    using Row = std::vector<double>;
+    const auto append = [](Row &row, const Jet<dim> &jet, const unsigned int c,
+                           const double factor) {
+      row.push_back(factor * jet.value[c]);
+      for (unsigned int d = 0; d < dim; ++d)
+        row.push_back(factor * jet.gradient[c][d]);
+    };
+    std::vector<Row> shapes(dofs.size());
+    std::vector<std::array<Row, Jet<dim>::max_components>> fluxes(dofs.size());
     for (unsigned int i = 0; i < dofs.size(); ++i)
-      for (unsigned int q = 0, column = 0; q < data.size(); ++q) {
+      for (unsigned int q = 0; q < data.size(); ++q) {
         Jet<dim> shape;
         shape.value[component(i)] = values.shape_value(i, q);
         shape.gradient[component(i)] = values.shape_grad(i, q);
+        append(shapes[i], shape, component(i), 1);
         const Jet<dim> flux = equation.flux(data[q], shape);
         for (unsigned int c = 0; c < fe.n_components(); ++c)
-          for (unsigned int d = 0; d <= dim; ++d, ++column) {
-            shapes(i, column) = d == dim ? shape.value[c] : shape.gradient[c][d];
-            fluxes(i, column) = (d == dim ? flux.value[c] : flux.gradient[c][d]) * values.JxW(q);
-          }
+          append(fluxes[i][c], flux, c, values.JxW(q));
       }
+
     dealii::FullMatrix<double> matrix(dofs.size());
-    shapes.mTmult(matrix, fluxes);
+    for (unsigned int i = 0; i < dofs.size(); ++i)
+      for (unsigned int j = 0; j < dofs.size(); ++j)
+        matrix(i, j) = std::transform_reduce(shapes[i].begin(), shapes[i].end(),
+                                             fluxes[j][component(i)].begin(), 0.);
     return matrix;
   }
 

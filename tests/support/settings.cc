@@ -63,7 +63,6 @@ const std::map<std::string, std::string> &defaults()
 
       // The solver.
       {"max iterations", "0"},
-      {"singular", "no"},
       {"smoother kind", "fourth"},
       {"smoother degree", "default"},
       {"level precision", "single"},
@@ -71,8 +70,8 @@ const std::map<std::string, std::string> &defaults()
       {"coarsen mesh", "yes"},
       {"coarse solver", "automatic"},
       {"max dense size", "default"},
-      {"level degrees", ""}, // what the summary must start with
-      {"coarse method", ""}, // what it must end with
+      {"level degrees", ""}, // what the summary must show
+      {"coarse method", ""},
   };
   return values;
 }
