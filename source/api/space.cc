@@ -32,6 +32,12 @@ void read_cells(const dealii::Mapping<dim> &mapping, const dealii::DoFHandler<di
   user.n_active_cells = mesh.n_active_cells();
   GeometryReader<dim> geometry(mapping, mesh, space, user);
   std::vector<dealii::types::global_dof_index> names(element.cell_dof_numbers.size());
+  // Growing the largest array step by step would touch twice the memory.
+  Size n_cells = 0;
+  for (const auto &cell : mesh.active_cell_iterators())
+    n_cells += cell->is_locally_owned() ? 1 : 0;
+  space.cell_dofs.reserve(n_cells * names.size());
+  const GlobalIndex n_dofs = dof_handler.n_dofs();
   for_each_owned_cell(
       dof_handler, [&](const CellIterator<dim> &cell, const TreePosition &position) {
         space.tree.push_back(position);
