@@ -49,7 +49,9 @@ template <int dim, typename Visit>
 void for_each_owned_cell(const dealii::DoFHandler<dim> &dof_handler, const Visit &visit)
 {
   for (const auto &cell : dof_handler.cell_iterators_on_level(0))
-    visit_descendants<dim>(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
+    // A fully distributed mesh gives a rank with no cells a dummy one, which has no id.
+    if (cell->has_children() || cell->is_locally_owned())
+      visit_descendants<dim>(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
 }
 
 /// Tells the cells with a hanging face or edge from the triangulation alone.
