@@ -157,8 +157,10 @@ void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double>
   const unsigned int n_interior = dof_handler.get_fe().template n_dofs_per_object<dim>();
   std::vector<types::global_dof_index> dofs(dof_handler.get_fe().n_dofs_per_cell());
   for (const auto &cell : dof_handler.active_cell_iterators()) {
+    if (cell->is_artificial())
+      continue;
     const auto key = hash(0, cell->id().to_string());
-    if (cell->is_artificial() || n_interior == 0 || key % 3 != 0)
+    if (n_interior == 0 || key % 3 != 0)
       continue;
     cell->get_dof_indices(dofs);
     constraints.add_line(dofs.back());

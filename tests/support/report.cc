@@ -13,7 +13,7 @@ namespace lobatto::testing
 namespace
 {
 unsigned int failures = 0;
-bool quiet = false;
+unsigned int n_quiet = 0;
 
 bool is_first_rank()
 {
@@ -31,7 +31,7 @@ std::ostream &nowhere()
 
 std::ostream &out()
 {
-  return is_first_rank() && !quiet ? std::cout : nowhere();
+  return is_first_rank() && n_quiet == 0 ? std::cout : nowhere();
 }
 
 std::ostream &details()
@@ -41,12 +41,12 @@ std::ostream &details()
 
 Quiet::Quiet()
 {
-  quiet = true;
+  ++n_quiet;
 }
 
 Quiet::~Quiet()
 {
-  quiet = false;
+  --n_quiet;
 }
 
 void check(const std::string &claim, const bool holds, const std::string &evidence)
