@@ -6,6 +6,7 @@
 #include "api/read_cells.h"
 #include "api/read_constraints.h"
 #include "api/read_element.h"
+#include "base/huge_pages.h"
 #include "setup/level.h"
 
 #include <deal.II/base/quadrature_lib.h>
@@ -36,7 +37,7 @@ void read_cells(const dealii::Mapping<dim> &mapping, const dealii::DoFHandler<di
   Size n_cells = 0;
   for (const auto &cell : mesh.active_cell_iterators())
     n_cells += cell->is_locally_owned() ? 1 : 0;
-  space.cell_dofs.reserve(n_cells * names.size());
+  space.cell_dofs = large_vector<Index>(n_cells * names.size());
   const GlobalIndex n_dofs = dof_handler.n_dofs();
   for_each_owned_cell(
       dof_handler, [&](const CellIterator<dim> &cell, const TreePosition &position) {
@@ -69,8 +70,7 @@ std::shared_ptr<const Level> read_level(const Device &device, const dealii::Mapp
     constexpr GlobalIndex limit = GlobalIndex(1) << 31U;
     require(owned.n_elements() < limit, "A rank owns ", owned.n_elements(),
             " DoFs, but the limit is ", limit, ". Use more ranks.");
-    std::vector<GlobalIndex> names;
-    names.reserve(owned.n_elements());
+    auto names = large_vector<GlobalIndex>(owned.n_elements());
     for (auto interval = owned.begin_intervals(); interval != owned.end_intervals(); ++interval)
       for (GlobalIndex name = *interval->begin(), last = interval->last(); name <= last; ++name)
         names.push_back(name);

@@ -1,6 +1,7 @@
 #include "setup/dof_order.h"
 
 #include "backend/portable/brick_layout.h"
+#include "base/huge_pages.h"
 #include "setup/grid_index.h"
 
 #include <algorithm>
@@ -73,8 +74,9 @@ BrickNodes locate_nodes(const Discretisation &space, const BrickGroup &group)
 } // namespace
 
 DofOrder::DofOrder(const Discretisation &space)
-    : positions(space.dofs.n_owned(), no_index), in_brick(space.n_cells())
+    : positions(large_vector<Index>(space.dofs.size())), in_brick(space.n_cells())
 {
+  positions.assign(space.dofs.n_owned(), no_index);
   bricks = find_bricks(space, in_brick);
 
   Index next = 0;

@@ -1,6 +1,7 @@
 #include "setup/level.h"
 
 #include "base/fail.h"
+#include "base/huge_pages.h"
 #include "setup/hanging_matcher.h"
 
 #include <algorithm>
@@ -120,6 +121,7 @@ void Level::resolve_cells()
 {
   const HangingMatcher matcher(space);
   const Size width = space.n_cell_dofs();
+  cell_lists.indices = large_vector<Index>(space.cell_dofs.size());
   cell_lists.indices.resize(space.cell_dofs.size());
   cell_lists.masks.resize(space.n_cells());
   cell_lists.kinds.resize(space.n_cells());

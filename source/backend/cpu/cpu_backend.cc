@@ -1,7 +1,6 @@
 #include "backend/backend.h"
 #include "backend/cpu/instruction_set.h"
-
-#include <sys/mman.h>
+#include "base/huge_pages.h"
 
 #include <array>
 #include <cstdlib>
@@ -45,23 +44,15 @@ public:
 private:
   void *try_allocate(const std::size_t bytes, Memory /*kind*/) override
   {
-    // Huge pages spare the kernels' scattered accesses most misses of the address cache.
-    constexpr std::size_t cache_line = 64, huge_page = std::size_t(2) << 20U;
-    const bool is_large = bytes >= 2 * huge_page;
+    constexpr std::size_t cache_line = 64;
     void *memory = nullptr;
-    if (posix_memalign(&memory, is_large ? huge_page : cache_line, bytes) != 0)
+    if (posix_memalign(&memory, cache_line, bytes) != 0)
       return nullptr;
-#ifdef MADV_HUGEPAGE
-    if (is_large)
-      madvise(memory, bytes, MADV_HUGEPAGE);
-#endif
+    prefer_huge_pages(memory, bytes);
     return memory;
   }
 
-  void deallocate(void *memory, Memory /*kind*/) noexcept override
-  {
-    std::free(memory);
-  }
+  void deallocate(void *memory, Memory /*kind*/) noexcept override { std::free(memory); }
 
   InstructionSet set = instruction_set();
 };

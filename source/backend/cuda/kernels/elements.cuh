@@ -48,21 +48,28 @@ public:
     }
   }
 
-  /// Stores the point function's result at point k.
-  LOBATTO_INLINE void store(const int k, Channels &channels)
+  /// Turns values and reference gradients at point k into the point function's result, to be
+  /// stored.
+  LOBATTO_INLINE void weigh(const int k, Channels &channels)
   {
     evaluate(k, channels);
     const Number weight =
         work.weighted ? line_weight * arguments.weights[k] * frame.determinant() : 1;
-    constexpr int first = Function::tests_value ? 0 : 1,
-                  end = Function::tests_gradient ? 1 + dim : 1;
-    Number *output = work.point_output + position(k) +
-                     blockIdx.y * (n_components * (end - first)) * work.point_stride;
     LOBATTO_UNROLL
-    for (int c = 0; c < n_components; ++c) {
+    for (int i = 0; i < n_components * (1 + dim); ++i)
+      channels[i / (1 + dim)][i % (1 + dim)] *= weight;
+  }
+
+  LOBATTO_INLINE void store(const Number (&lines)[n_components][1 + dim][q]) const
+  {
+    constexpr int first = Function::tests_value ? 0 : 1;
+    constexpr int n_tested = (Function::tests_gradient ? 1 + dim : 1) - first;
+    Number *output = work.point_output + blockIdx.y * (n_components * n_tested) * work.point_stride;
+    LOBATTO_UNROLL
+    for (int entry = 0; entry < n_components * n_tested; ++entry, output += work.point_stride) {
       LOBATTO_UNROLL
-      for (int channel = first; channel < end; ++channel, output += work.point_stride)
-        *output = weight * channels[c][channel];
+      for (int k = 0; k < q; ++k)
+        output[position(k)] = lines[entry / n_tested][first + entry % n_tested][k];
     }
   }
 
@@ -168,14 +175,17 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
       channels[i / (1 + dim)][i % (1 + dim)] = lines[i / (1 + dim)][i % (1 + dim)][k];
     if constexpr (task != ElementTask::to_points)
       points.apply(k, channels);
-    else if (thread.has_element && thread.template within<q>())
-      points.store(k, channels);
+    else
+      points.weigh(k, channels);
     LOBATTO_UNROLL
     for (int i = 0; i < n_components * (1 + dim); ++i)
       lines[i / (1 + dim)][i % (1 + dim)][k] = channels[i / (1 + dim)][i % (1 + dim)];
   }
 
-  if constexpr (task != ElementTask::to_points) {
+  if constexpr (task == ElementTask::to_points) {
+    if (thread.has_element && thread.template within<q>())
+      points.store(lines);
+  } else {
     LOBATTO_UNROLL
     for (int c = 0; c < n_components; ++c) {
       Index indices[n];
