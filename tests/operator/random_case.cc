@@ -114,6 +114,9 @@ private:
                                  !settings.is("refine", "anisotropic");
     if (may_be_periodic && below(3) == 0) {
       pick("periodic", {"1"});
+      // deal.II 9.4 crashes in make_periodicity_constraints if a shared mesh has artificial cells.
+      if (settings.is("triangulation", "shared"))
+        settings = settings.with("triangulation", "shared whole");
       pick("dirichlet", {"", "0"});
     } else if (settings.is("mesh", "shell") && n_components == dimension && below(2) == 0)
       pick("slip", {"1"});

@@ -18,6 +18,36 @@ enum class Stage {
   last
 };
 
+/// Fetches what the next gather and scatter of bricks will need, a little for each line that is
+/// swept, so that the wait for memory overlaps the arithmetic.
+template <typename Number>
+struct Prefetcher
+{
+  static constexpr Size per_cache_line = 64 / sizeof(Number);
+
+  LOBATTO_INLINE void step()
+  {
+    for (int k = 0; k < 4 && inner < n_inner; ++k, inner += per_cache_line) {
+      __builtin_prefetch(next_inner_source + inner, 0, 2);
+      __builtin_prefetch(inner_destination + inner, 1, 2);
+    }
+    // The shell's DoFs come in runs, so a sample of them reaches most cache lines.
+    for (int k = 0; k < 4 && shell < n_shell; ++k, shell += 4) {
+      if (const Index index = next_shell_indices[shell]; index < n_owned)
+        __builtin_prefetch(source + index, 0, 2);
+      if (const Index index = shell_indices[shell]; index < n_owned)
+        __builtin_prefetch(shared_sums + (index - n_exclusive), 1, 2);
+    }
+  }
+
+  Size n_inner = 0, n_shell = 0;
+  const Number *next_inner_source = nullptr, *inner_destination = nullptr;
+  const Index *next_shell_indices = nullptr, *shell_indices = nullptr;
+  const Number *source = nullptr, *shared_sums = nullptr;
+  Index n_exclusive = 0, n_owned = 0;
+  Size inner = 0, shell = 0;
+};
+
 template <typename Number>
 struct Lines
 {
@@ -31,7 +61,7 @@ struct Lines
 /// matrices are mirror-symmetric, so the products are those of the even-odd form.
 template <typename Number, int n, Stage stage>
 [[gnu::flatten]] void sweep_lines(const CpuKroneckerKernel<Number> &__restrict kernel,
-                                  const Lines<Number> lines)
+                                  const Lines<Number> lines, Prefetcher<Number> &prefetcher)
 {
   using Values = Pack<Number>;
   const Size n_cells = kernel.spec.cells_per_side, stride = lines.n_inner;
@@ -40,6 +70,7 @@ template <typename Number, int n, Stage stage>
     for (Size inner = 0; inner < lines.n_inner; ++inner) {
       Values *masses = lines.masses + outer * length * stride + inner;
       Values *terms = lines.terms + outer * length * stride + inner;
+      prefetcher.step();
       // What a cell leaves at its last node waits until the next cell has read that node.
       Values mass_carry = 0, term_carry = 0;
       for (Size cell = 0; cell < n_cells; ++cell) {
@@ -87,12 +118,13 @@ template <typename Number, int n, Stage stage>
 }
 
 template <Stage stage, typename Number, int n = 2>
-void sweep_stage(const CpuKroneckerKernel<Number> &kernel, const Lines<Number> &lines)
+void sweep_stage(const CpuKroneckerKernel<Number> &kernel, const Lines<Number> &lines,
+                 Prefetcher<Number> &prefetcher)
 {
   if (kernel.mass.n_in == n)
-    sweep_lines<Number, n, stage>(kernel, lines);
+    sweep_lines<Number, n, stage>(kernel, lines, prefetcher);
   else if constexpr (n < max_nodes_1d)
-    sweep_stage<stage, Number, n + 1>(kernel, lines);
+    sweep_stage<stage, Number, n + 1>(kernel, lines, prefetcher);
 }
 
 template <int dim, typename Number>
@@ -121,11 +153,11 @@ public:
       if (kernel.spec.cells_per_side == 1) {
         const LaneLists<Number> lists{work.lists, dim, n, first, 1, n_lanes};
         lists.gather(work.source, masses);
-        multiply();
+        multiply({});
         lists.template scatter<fused>(work.destination, work.source.owned, terms);
       } else if constexpr (dim > 1) {
         gather_bricks();
-        multiply();
+        multiply(prefetcher_for<fused>(n_lists));
         scatter_bricks<fused>();
       }
     }
@@ -135,7 +167,7 @@ private:
   /// Spare lanes repeat the first list.
   Size list(const Size lane) const { return first + (lane < n_lanes ? lane : 0); }
 
-  void multiply() const
+  void multiply(Prefetcher<Number> prefetcher) const
   {
     Values factors[dim + 1];
     for (Size lane = 0; lane < lanes; ++lane)
@@ -149,14 +181,36 @@ private:
       if constexpr (dim == 1)
         terms[start] = factors[dim] * masses[start];
       else
-        sweep_stage<Stage::first>(kernel, Lines<Number>{masses + start, terms + start, 1,
-                                                        layer_size / n, factors[0], factors[dim]});
+        sweep_stage<Stage::first>(kernel,
+                                  Lines<Number>{masses + start, terms + start, 1, layer_size / n,
+                                                factors[0], factors[dim]},
+                                  prefetcher);
       if constexpr (dim == 3)
         sweep_stage<Stage::middle>(
-            kernel, Lines<Number>{masses + start, terms + start, Size(n), 1, factors[1], 0});
+            kernel, Lines<Number>{masses + start, terms + start, Size(n), 1, factors[1], 0},
+            prefetcher);
     }
-    sweep_stage<Stage::last>(kernel,
-                             Lines<Number>{masses, terms, layer_size, 1, factors[dim - 1], 0});
+    sweep_stage<Stage::last>(
+        kernel, Lines<Number>{masses, terms, layer_size, 1, factors[dim - 1], 0}, prefetcher);
+  }
+
+  template <bool fused>
+  Prefetcher<Number> prefetcher_for(const Size n_lists) const
+  {
+    const Destination<Number> &destination = work.destination;
+    const Size n_inner = brick.n_inner(), n_shell = brick.n_shell();
+    const Size next = first + lanes + n_lanes <= n_lists ? first + lanes : first;
+    return {n_lanes * n_inner,
+            n_lanes * n_shell,
+            work.source.owned + work.first_inner + next * n_inner,
+            (fused ? destination.update.out : destination.exclusive) + work.first_inner +
+                first * n_inner,
+            work.lists.indices + next * n_shell,
+            work.lists.indices + first * n_shell,
+            work.source.owned,
+            destination.shared.owned,
+            destination.n_exclusive,
+            work.source.n_owned};
   }
 
   /// Where the shell's nodes are in the arrays, and the inner ones, each in their order.

@@ -1,0 +1,93 @@
+#include "backend/cuda/kernel_cache.h"
+
+#include <gtest/gtest.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <thread>
+
+namespace lobatto::internal
+{
+namespace
+{
+namespace fs = std::filesystem;
+
+class KernelCache : public ::testing::Test
+{
+protected:
+  void SetUp() override
+  {
+    std::string pattern = fs::temp_directory_path() / "lobatto-cache-XXXXXX";
+    ASSERT_NE(mkdtemp(pattern.data()), nullptr);
+    folder = pattern;
+    setenv("LOBATTO_CACHE_DIR", folder.c_str(), 1);
+  }
+
+  void TearDown() override { fs::remove_all(folder); }
+
+  void expect_whole(const std::optional<CompiledKernel> &found) const
+  {
+    ASSERT_TRUE(found.has_value());
+    EXPECT_EQ(found->symbol, kernel.symbol);
+    EXPECT_EQ(found->image, kernel.image);
+  }
+
+  fs::path only_file() const
+  {
+    EXPECT_EQ(std::distance(fs::directory_iterator(folder), fs::directory_iterator()), 1);
+    return fs::directory_iterator(folder)->path();
+  }
+
+  fs::path folder;
+  const CompiledKernel kernel{"symbol", std::string("a\n\0\r\nb", 6) + std::string(100000, 'c')};
+};
+
+TEST_F(KernelCache, ReturnsWhatWasWrittenForTheSameRecipeOnly)
+{
+  KernelCacheEntry("recipe").write(kernel);
+  expect_whole(KernelCacheEntry("recipe").read());
+  EXPECT_FALSE(KernelCacheEntry("other recipe").read().has_value());
+}
+
+TEST_F(KernelCache, IgnoresAndReplacesADamagedFile)
+{
+  const KernelCacheEntry entry("recipe");
+  for (const std::uintmax_t length : {0, 20, 5000}) {
+    entry.write(kernel);
+    fs::resize_file(only_file(), length);
+    EXPECT_FALSE(entry.read().has_value()) << length;
+  }
+  entry.write(kernel);
+  std::fstream(only_file(), std::ios::in | std::ios::out).seekp(5000).put('x');
+  EXPECT_FALSE(entry.read().has_value());
+  entry.write(kernel);
+  expect_whole(entry.read());
+}
+
+// A file in the way stops root too, which a read-only folder does not.
+TEST_F(KernelCache, MissesWhereItCannotWrite)
+{
+  std::ofstream(folder / "file") << "not a folder";
+  setenv("LOBATTO_CACHE_DIR", (folder / "file" / "cache").c_str(), 1);
+  const KernelCacheEntry entry("recipe");
+  entry.write(kernel);
+  EXPECT_FALSE(entry.read().has_value());
+}
+
+TEST_F(KernelCache, StaysWholeUnderSixteenWriters)
+{
+  std::vector<std::thread> writers;
+  for (int k = 0; k < 16; ++k)
+    writers.emplace_back([&] {
+      const KernelCacheEntry entry("recipe");
+      for (int repeat = 0; repeat < 5; ++repeat) {
+        entry.write(kernel);
+        expect_whole(entry.read());
+      }
+    });
+  for (std::thread &writer : writers)
+    writer.join();
+  EXPECT_EQ(only_file().extension(), ".kernel");
+}
+} // namespace
+} // namespace lobatto::internal
