@@ -1,8 +1,9 @@
 # A bad command line ends with one message and status 1.
 
 refuse() {
-  $LAUNCH lobatto-bench "$@" 2>errors
-  echo "status $?: $(grep '^lobatto-bench' errors)"
+  local status=0
+  $LAUNCH lobatto-bench "$@" 2>errors || status=$?
+  echo "status $status: $(grep '^lobatto-bench' errors)"
 }
 
 refuse --speed 3
