@@ -1,4 +1,5 @@
-// Measured on an H100 with the 3D Laplacian. Other GPUs get the same shapes, as far as they fit.
+// Measured on an H100 in 3D, with up to 9 nodes to a cell's side; the other rows follow their
+// trend. Other GPUs get the same shapes, as far as they fit.
 
 #include "backend/cuda/launch_shapes.h"
 
