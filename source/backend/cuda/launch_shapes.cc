@@ -18,18 +18,21 @@ struct Row
 };
 
 // Beyond these register counts, the loss of occupancy costs more than the spills that they prevent.
-constexpr std::array<Row, 7> general_3d = {{{2, 128, 64, 48},
+constexpr std::array<Row, 7> general_3d = {{{2, 128, 64, 64},
                                             {4, 128, 96, 64},
-                                            {5, 128, 102, 64},
+                                            {5, 128, 102, 56},
                                             {9, 256, 128, 80},
                                             {11, 128, 168, 128},
                                             {12, 144, 204, 128},
                                             {max_points_1d, 128, 255, 168}}};
-constexpr std::array<Row, 2> general_2d = {{{7, 128, 80, 48}, {max_points_1d, 128, 128, 80}}};
+constexpr std::array<Row, 2> general_2d = {{{7, 128, 80, 64}, {max_points_1d, 128, 128, 80}}};
+constexpr std::array<Row, 3> values_only_3d = {
+    {{6, 128, 64, 56}, {10, 128, 80, 64}, {max_points_1d, 128, 128, 80}}};
 constexpr std::array<Row, 1> coupled_components = {{{max_points_1d, 128, 255, 168}}};
 constexpr std::array<Row, 3> kronecker_cells = {
-    {{6, 128, 64, 48}, {7, 256, 64, 48}, {max_nodes_1d, 256, 80, 64}}};
+    {{6, 128, 64, 64}, {7, 256, 64, 64}, {max_nodes_1d, 256, 80, 64}}};
 constexpr std::array<Row, 1> kronecker_bricks = {{{17, 128, 80, 68}}};
+constexpr std::array<Row, 1> fused_bricks = {{{17, 128, 80, 80}}};
 
 BlockShape block_of(const int dim, const int side, const int n_threads)
 {
@@ -40,22 +43,22 @@ template <typename Table>
 Tuning look_up(const Table &table, const int dim, const int side, const std::size_t number_size)
 {
   constexpr int registers_per_multiprocessor = 65536, warp = 32;
-  // What every GPU since Kepler can hold.
-  constexpr int max_threads_per_multiprocessor = 1024;
   const Row &row = *std::find_if(table.begin(), table.end() - 1,
                                  [&](const Row &entry) { return side <= entry.largest_side; });
   const BlockShape block = block_of(dim, side, row.n_threads);
   const int n_threads = (block.n_threads() + warp - 1) / warp * warp;
   const int registers = number_size == sizeof(double) ? row.double_registers : row.float_registers;
-  return {block, std::clamp(registers_per_multiprocessor / (registers * n_threads), 1,
-                            max_threads_per_multiprocessor / n_threads)};
+  return {block, std::max(1, registers_per_multiprocessor / (registers * n_threads))};
 }
 } // namespace
 
 Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::size_t number_size)
 {
-  if (spec.function->traits(spec.dim).n_components > 1)
+  const PointTraits &traits = spec.function->traits(spec.dim);
+  if (traits.n_components > 1)
     return look_up(coupled_components, spec.dim, side, number_size);
+  if (spec.dim == 3 && !traits.reads_gradient && !traits.tests_gradient)
+    return look_up(values_only_3d, spec.dim, side, number_size);
   return spec.dim == 3 ? look_up(general_3d, spec.dim, side, number_size)
                        : look_up(general_2d, spec.dim, side, number_size);
 }
@@ -63,8 +66,9 @@ Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::s
 Tuning tune_kronecker_kernel(const KroneckerSpec &spec, const int side,
                              const std::size_t number_size)
 {
-  return spec.cells_per_side > 1 ? look_up(kronecker_bricks, spec.dim, side, number_size)
-                                 : look_up(kronecker_cells, spec.dim, side, number_size);
+  if (spec.cells_per_side == 1)
+    return look_up(kronecker_cells, spec.dim, side, number_size);
+  return look_up(spec.fused ? fused_bricks : kronecker_bricks, spec.dim, side, number_size);
 }
 
 BlockShape tune_transfer_kernel(const int dim, const int side)

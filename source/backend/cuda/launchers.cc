@@ -70,8 +70,10 @@ template <typename Number>
 Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &spec,
                                                  const Basis &basis)
 {
-  const auto shared_bytes = [](const BlockShape &block) {
-    return sizeof(Number) * block.element_kernel_storage();
+  const PointTraits &traits = spec.function->traits(spec.dim);
+  const bool with_gradient = traits.reads_gradient || traits.tests_gradient;
+  const auto shared_bytes = [=](const BlockShape &block) {
+    return sizeof(Number) * block.element_kernel_storage(with_gradient);
   };
   const Tuning tuning =
       tune_element_kernel(spec, std::max(basis.n_nodes(), basis.n_points()), sizeof(Number));
@@ -98,7 +100,7 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
   convert((folded ? fold(basis.derivative) : basis.derivative).entries, arguments.derivative);
   convert(basis.rule.points, arguments.points);
   convert(basis.rule.weights, arguments.weights);
-  const Index n_coupled = spec.function->traits(spec.dim).n_components;
+  const Index n_coupled = traits.n_components;
   return [=, &gpu](const ElementWork<Number> &work) mutable {
     arguments.work = work;
     gpu.launch(kernel,

@@ -29,9 +29,9 @@ struct BlockShape
   constexpr int turn_size() const { return side * larger(turn_stride(1), turn_stride(side)); }
 
   /// The shared memory of the element kernels, in numbers.
-  constexpr int element_kernel_storage() const
+  constexpr int element_kernel_storage(const bool with_gradient) const
   {
-    return larger(dim * turn_size(), n_elements * tile_size());
+    return larger((with_gradient ? dim : 1) * turn_size(), n_elements * tile_size());
   }
 };
 } // namespace lobatto::internal

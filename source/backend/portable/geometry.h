@@ -40,7 +40,9 @@ LOBATTO_INLINE double reciprocal(const double x)
 
 LOBATTO_INLINE float reciprocal(const float x)
 {
-  return __fdividef(1.F, x);
+  float y;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(y) : "f"(x));
+  return y;
 }
 #endif
 

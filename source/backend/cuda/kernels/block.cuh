@@ -53,6 +53,7 @@ LOBATTO_INLINE void prefetch([[maybe_unused]] const T *first, [[maybe_unused]] c
 {
 #ifdef __CUDACC_RTC__
   constexpr int per_line = 128 / sizeof(T);
+#pragma unroll 1
   for (int i = thread * per_line; i < count; i += n_threads * per_line)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(first + i));
 #endif

@@ -79,18 +79,22 @@ private:
     return Size(element) * (n_lines * q) + line + k * n_lines;
   }
 
+  /// Only the last load depends on k, so the compiler does the rest once for the line.
+  LOBATTO_INLINE Number coefficient(const CoefficientView<Number> &view, const int k) const
+  {
+    const Size first =
+        blockIdx.y * view.component_stride + (view.per_point ? position(0) : element);
+    const Number at_first = view.data != nullptr ? view.data[first] : view.constant;
+    return k > 0 && view.per_point ? view.data[first + k * n_lines] : at_first;
+  }
+
   LOBATTO_INLINE void evaluate(const int k, Channels &channels)
   {
     frame.enter_point(arguments.points[k], k * n_lines + line);
     Point<Function, dim, Number> point{};
     LOBATTO_UNROLL
-    for (int i = 0; i < Function::n_coefficients; ++i) {
-      const CoefficientView<Number> &view = work.coefficients[i];
-      point.coefficient[i] = view.data == nullptr
-                                 ? view.constant
-                                 : view.data[blockIdx.y * view.component_stride +
-                                             (view.per_point ? position(k) : element)];
-    }
+    for (int i = 0; i < Function::n_coefficients; ++i)
+      point.coefficient[i] = coefficient(work.coefficients[i], k);
     LOBATTO_UNROLL
     for (int c = 0; c < n_components; ++c) {
       if constexpr (Function::reads_value)
@@ -118,13 +122,15 @@ private:
   Number line_weight;
 };
 
-template <int n_coefficients, int q, typename Layout, typename Number>
+template <int n_coefficients, int q, Geometry geometry, typename Layout, typename Number>
 LOBATTO_INLINE void prefetch_point_data(const Layout &thread, const ElementWork<Number> &work)
 {
   constexpr int n_points = power(q, Layout::dim);
   const int number = thread.a + Layout::side * thread.b;
-  prefetch(work.geometry + Size(thread.element) * work.geometry_size, work.geometry_size, number,
-           Layout::per_element);
+  // A matrix at each point saturates memory, and would leave the cache again before its use.
+  if constexpr (geometry != Geometry::curved && geometry != Geometry::metric)
+    prefetch(work.geometry + Size(thread.element) * work.geometry_size, work.geometry_size, number,
+             Layout::per_element);
   for (int i = 0; i < n_coefficients; ++i)
     if (const CoefficientView<Number> &view = work.coefficients[i]; view.per_point)
       prefetch(view.data + blockIdx.y * view.component_stride + Size(thread.element) * n_points,
@@ -147,7 +153,7 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
   const HangingMask mask =
       hanging && work.lists.masks != nullptr ? work.lists.masks[thread.element] : HangingMask();
 
-  prefetch_point_data<Function::n_coefficients, q>(thread, work);
+  prefetch_point_data<Function::n_coefficients, q, geometry>(thread, work);
 
   Number lines[n_components][1 + dim][q] = {};
   if constexpr (Function::reads_value || Function::reads_gradient) {
@@ -190,10 +196,10 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     for (int c = 0; c < n_components; ++c) {
       Index indices[n];
       Number nodes[n];
+      load_indices(thread, work.lists.indices, first_list + c, indices);
       sweeps.template integrate<Function::tests_value, Function::tests_gradient>(lines[c], nodes);
       if constexpr (hanging)
         resolve_hanging_nodes<true>(thread, mask, work.lists.hanging_weights, nodes);
-      load_indices(thread, work.lists.indices, first_list + c, indices);
       if (thread.has_element)
         scatter<task == ElementTask::fused_product>(work.destination, work.source.owned, indices,
                                                     nodes);

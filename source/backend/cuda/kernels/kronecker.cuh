@@ -181,18 +181,18 @@ public:
 
   LOBATTO_INLINE void gather(Number (&line)[n]) const
   {
-    const Index bottom = shell_index(0), top = shell_index(n - 1);
     if (is_inner()) {
+      const Index bottom = shell_index(0), top = shell_index(n - 1);
       LOBATTO_UNROLL
       for (int k = 1; k < n - 1; ++k)
         line[k] = work.source.owned[inner_index(k)];
+      line[0] = work.source.value_or_zero(bottom);
+      line[n - 1] = work.source.value_or_zero(top);
     } else {
-      LOBATTO_UNROLL
-      for (int k = 1; k < n - 1; ++k)
-        line[k] = work.source.value_or_zero(shell_index(k));
+      Index indices[n];
+      load_ring_indices(indices);
+      internal::gather(work.source, indices, line);
     }
-    line[0] = work.source.value_or_zero(bottom);
-    line[n - 1] = work.source.value_or_zero(top);
   }
 
   /// Each branch loads all that it needs before its first store, which might alias it.
@@ -200,12 +200,8 @@ public:
   LOBATTO_INLINE void scatter(Number (&line)[n]) const
   {
     const Destination<Number> &destination = work.destination;
-    const auto add = [&](const Index index, const Number value) {
-      if (index != no_index)
-        atomic_add(&destination.shared[index - destination.n_exclusive], value);
-    };
-    const Index bottom = shell_index(0), top = shell_index(n - 1);
     if (is_inner()) {
+      const Index ends[2] = {shell_index(0), shell_index(n - 1)};
       if constexpr (fused)
         update_line(destination.update, work.source.owned, line,
                     [&](const int k) { return inner_index(k); });
@@ -213,17 +209,13 @@ public:
       LOBATTO_UNROLL
       for (int k = 1; k < n - 1; ++k)
         out[inner_index(k)] = line[k];
+      const Number at_ends[2] = {line[0], line[n - 1]};
+      add_to_shared(destination, ends, at_ends, true);
     } else {
       Index indices[n];
-      LOBATTO_UNROLL
-      for (int k = 1; k < n - 1; ++k)
-        indices[k] = shell_index(k);
-      LOBATTO_UNROLL
-      for (int k = 1; k < n - 1; ++k)
-        add(indices[k], line[k]);
+      load_ring_indices(indices);
+      add_to_shared(destination, indices, line, true);
     }
-    add(bottom, line[0]);
-    add(top, line[n - 1]);
   }
 
   int a, b;
@@ -241,6 +233,13 @@ private:
     constexpr BrickLayout<dim> brick{n};
     const int layer_start = k == 0 ? 0 : brick.layer_size() + (k - 1) * brick.ring_size();
     return shell[layer_start + (k == 0 || k == n - 1 ? a + n * b : number - n_inner_lines)];
+  }
+
+  LOBATTO_INLINE void load_ring_indices(Index (&indices)[n]) const
+  {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      indices[k] = shell_index(k);
   }
 
   const KroneckerWork<Number> &work;

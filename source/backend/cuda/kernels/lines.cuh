@@ -214,12 +214,48 @@ LOBATTO_INLINE void load_indices(const Layout &thread, const Index *lists, const
     indices[k] = thread.template within<n>() ? line[k * layer_size] : no_index;
 }
 
+/// Most lines name no ghost and no constrained DoF. One test for all entries saves them two each.
+template <int n>
+LOBATTO_INLINE bool all_below(const Index (&indices)[n], const Index end)
+{
+  Index largest = indices[0];
+  LOBATTO_UNROLL
+  for (int k = 1; k < n; ++k)
+    largest = indices[k] > largest ? indices[k] : largest;
+  return largest < end;
+}
+
 template <int n, typename Source, typename Number>
 LOBATTO_INLINE void gather(const Source &source, const Index (&indices)[n], Number (&line)[n])
 {
-  LOBATTO_UNROLL
-  for (int k = 0; k < n; ++k)
-    line[k] = source.value_or_zero(indices[k]);
+  if (all_below(indices, source.n_owned)) {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      line[k] = source.owned[indices[k]];
+  } else {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      line[k] = source.value_or_zero(indices[k]);
+  }
+}
+
+/// Adds the ends of a line to the shared entries, and the rest too if `whole`.
+template <int n, typename Number>
+LOBATTO_INLINE void add_to_shared(const Destination<Number> &destination, const Index (&indices)[n],
+                                  const Number (&line)[n], const bool whole)
+{
+  const Index first = destination.n_exclusive;
+  if (all_below(indices, first + destination.shared.n_owned)) {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      if (whole || k == 0 || k == n - 1)
+        atomic_add(destination.shared.owned + (indices[k] - first), line[k]);
+  } else {
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      if ((whole || k == 0 || k == n - 1) && indices[k] != no_index)
+        atomic_add(&destination.shared[indices[k] - first], line[k]);
+  }
 }
 
 /// Applies `Update::result` to the inner entries of a line, which lie at `position(k)`. Each case
@@ -250,23 +286,13 @@ LOBATTO_INLINE void scatter(const Destination<Number> &destination, const Number
 {
   // The inner nodes of a line are all exclusive, or none is.
   const bool exclusive = n > 2 && indices[n / 2] < destination.n_exclusive;
-  const auto add = [&](const int k) {
-    if (indices[k] != no_index)
-      atomic_add(&destination.shared[indices[k] - destination.n_exclusive], line[k]);
-  };
   if (exclusive) {
     if constexpr (fused)
       update_line(destination.update, source, line, [&](const int k) { return indices[k]; });
     LOBATTO_UNROLL
     for (int k = 1; k < n - 1; ++k)
       (fused ? destination.update.out : destination.exclusive)[indices[k]] = line[k];
-  } else {
-    LOBATTO_UNROLL
-    for (int k = 1; k < n - 1; ++k)
-      add(k);
   }
-  add(0);
-  if constexpr (n > 1)
-    add(n - 1);
+  add_to_shared(destination, indices, line, !exclusive);
 }
 } // namespace lobatto::internal
