@@ -17,6 +17,31 @@ void for_each_term(const Lines &constraints, const Index dof, const Visit &visit
   else
     visit(Term{dof, 1});
 }
+
+/// What the kernels do with a mask, or its transpose. `weights` is [side][child node][parent node].
+void interpolate_hanging_nodes(const HangingMask mask, const int dim, const Size n,
+                               const double *weights, const bool transpose, double *values)
+{
+  const std::array<Size, 3> strides = {{1, n, n * n}};
+  const Size row = transpose ? 1 : n, column = transpose ? n : 1;
+  std::array<double, max_nodes_1d> input{};
+  for (int axis = 0; axis < dim; ++axis)
+    for (Size b = 0; b < (dim > 2 ? n : 1); ++b)
+      for (Size a = 0; a < n; ++a) {
+        if (!mask.line_hangs(dim, int(n), axis, int(a), int(b)))
+          continue;
+        double *line = values + a * strides[axis == 0 ? 1 : 0] + b * strides[axis == 2 ? 1 : 2];
+        const double *matrix = weights + mask.side(axis) * n * n;
+        for (Size j = 0; j < n; ++j)
+          input[j] = line[j * strides[axis]];
+        for (Size i = 0; i < n; ++i) {
+          double sum = 0;
+          for (Size j = 0; j < n; ++j)
+            sum += matrix[i * row + j * column] * input[j];
+          line[i * strides[axis]] = sum;
+        }
+      }
+}
 } // namespace
 
 HangingMatcher::HangingMatcher(const Discretisation &space)
@@ -50,7 +75,7 @@ HangingMatcher::Entity HangingMatcher::make_entity(const int child, const int bi
       entity.telling_nodes.push_back(node);
     transposed[node] = noise(node);
   }
-  interpolate_hanging_nodes(mask, space.dim, n, weights.data(), true, transposed.data(), 1);
+  interpolate_hanging_nodes(mask, space.dim, n, weights.data(), true, transposed.data());
   for (const int node : entity.nodes)
     entity.fingerprints.push_back(transposed[node]);
   return entity;
@@ -90,10 +115,11 @@ bool HangingMatcher::reproduces_constraints(const HangingMask mask, const Index 
   const auto probe = [](const Index dof) { return dof == no_index ? 0 : 1 + noise(dof); };
   if (std::count(indices, indices + space.n_nodes(), needs_line) > 0)
     return false;
-  std::vector<double> values(space.n_nodes());
+  thread_local std::vector<double> values;
+  values.resize(space.n_nodes());
   std::transform(indices, indices + space.n_nodes(), values.begin(), probe);
   interpolate_hanging_nodes(mask, space.dim, space.basis.n_nodes(), weights.data(), false,
-                            values.data(), 1);
+                            values.data());
   for (Size node = 0; node < space.n_nodes(); ++node) {
     for_each_term(space.constraints, dofs[node],
                   [&](const Term &term) { values[node] -= term.weight * probe(term.dof); });

@@ -32,7 +32,7 @@ struct Prefetcher
       __builtin_prefetch(inner_destination + inner, 1, 2);
     }
     // The shell's DoFs come in runs, so a sample of them reaches most cache lines.
-    for (int k = 0; k < 4 && shell < n_shell; ++k, shell += 4) {
+    for (int k = 0; k < 4 && shell < n_shell; ++k, shell += 6) {
       if (const Index index = next_shell_indices[shell]; index < n_owned)
         __builtin_prefetch(source + index, 0, 2);
       if (const Index index = shell_indices[shell]; index < n_owned)
@@ -57,13 +57,54 @@ struct Lines
   Pack<Number> factor, mass_factor;
 };
 
-/// masses ← M masses, and terms ← M terms + factor K masses, cell by cell along each line. The
-/// matrices are mirror-symmetric, so the products are those of the even-odd form.
-template <typename Number, int n, Stage stage>
-[[gnu::flatten]] void sweep_lines(const CpuKroneckerKernel<Number> &__restrict kernel,
-                                  const Lines<Number> lines, Prefetcher<Number> &prefetcher)
+/// A mirror-symmetric matrix in the even-odd form, with entries of their own in each lane.
+template <int n, typename Number>
+struct LaneMatrix
 {
   using Values = Pack<Number>;
+  using Line = Halves<n, Number>;
+
+  /// `entry(part, k)` gives entry k of a `Sweep`'s member `even` or `odd`.
+  template <typename Entry>
+  LOBATTO_INLINE explicit LaneMatrix(const Entry &entry)
+  {
+#pragma GCC unroll 36
+    for (int k = 0; k < Line::n_sums * Line::n_sums; ++k) {
+      even[k] = entry(&Sweep<Number>::even, k);
+      odd[k] = entry(&Sweep<Number>::odd, k);
+    }
+  }
+
+  /// Row i times the line, added to `sum` if there is one.
+  template <bool is_odd, typename... Sum>
+  LOBATTO_INLINE Values row(const int i, const Line &line, const Sum... sum) const
+  {
+    const Values *entries = (is_odd ? odd : even) + i * Line::n_sums;
+    const Values *values = is_odd ? line.differences : line.sums;
+    Values result = ((entries[0] * values[0]) + ... + sum);
+#pragma GCC unroll 8
+    for (int j = 1; j < (is_odd ? Line::n_differences : Line::n_sums); ++j)
+      result += entries[j] * values[j];
+    return result;
+  }
+
+  Values even[Line::n_sums * Line::n_sums], odd[Line::n_sums * Line::n_sums];
+};
+
+/// masses ← M masses, and terms ← M terms + factor K masses, cell by cell along each line.
+template <typename Number, int n, Stage stage>
+[[gnu::flatten]] void sweep_lines(const CpuKroneckerKernel<Number> &kernel,
+                                  const Lines<Number> lines, Prefetcher<Number> &shared_prefetcher)
+{
+  using Values = Pack<Number>;
+  const LaneMatrix<n, Number> mass(
+      [&](const auto part, const int k) { return (kernel.mass.*part)[k]; });
+  const LaneMatrix<n, Number> stiffness([&](const auto part, const int k) {
+    const Values entry = lines.factor * (kernel.stiffness.*part)[k];
+    return stage == Stage::first ? entry + lines.mass_factor * (kernel.mass.*part)[k] : entry;
+  });
+  Prefetcher<Number> prefetcher = shared_prefetcher; // a copy that no store can alias
+
   const Size n_cells = kernel.spec.cells_per_side, stride = lines.n_inner;
   const Size length = n_cells * (n - 1) + 1;
   for (Size outer = 0; outer < lines.n_outer; ++outer)
@@ -76,29 +117,25 @@ template <typename Number, int n, Stage stage>
       for (Size cell = 0; cell < n_cells; ++cell) {
         const Halves<n, Number> u(masses, stride),
             v(stage == Stage::first ? masses : terms, stride);
-        const auto term = [&](const Values stiffness, const Values mass) {
-          return lines.factor * stiffness +
-                 (stage == Stage::first ? lines.mass_factor * mass : mass);
-        };
-        const auto store = [&](const int i, const Values mass, const Values sum) {
+        const auto store = [&](const int i, const Values new_mass, const Values new_term) {
           if (stage != Stage::last)
-            masses[i * stride] = mass;
-          terms[i * stride] = sum;
+            masses[i * stride] = new_mass;
+          terms[i * stride] = new_term;
         };
 #pragma GCC unroll 8
         for (int i = 0; i < (n + 1) / 2; ++i) {
-          const Values even_mass = u.even_row(kernel.mass, i);
-          const Values even_term =
-              term(u.even_row(kernel.stiffness, i),
-                   stage == Stage::first ? even_mass : v.even_row(kernel.mass, i));
+          const Values even_mass = mass.template row<false>(i, u);
+          Values even_term = stiffness.template row<false>(i, u);
+          if (stage != Stage::first)
+            even_term = mass.template row<false>(i, v, even_term);
           if (2 * i + 1 == n) {
             store(i, even_mass, even_term);
             continue;
           }
-          const Values odd_mass = u.odd_row(kernel.mass, i);
-          const Values odd_term =
-              term(u.odd_row(kernel.stiffness, i),
-                   stage == Stage::first ? odd_mass : v.odd_row(kernel.mass, i));
+          const Values odd_mass = mass.template row<true>(i, u);
+          Values odd_term = stiffness.template row<true>(i, u);
+          if (stage != Stage::first)
+            odd_term = mass.template row<true>(i, v, odd_term);
           if (i == 0) {
             store(0, even_mass + odd_mass + mass_carry, even_term + odd_term + term_carry);
             mass_carry = even_mass - odd_mass;
@@ -115,6 +152,8 @@ template <typename Number, int n, Stage stage>
         *masses = mass_carry;
       *terms = term_carry;
     }
+  shared_prefetcher.inner = prefetcher.inner;
+  shared_prefetcher.shell = prefetcher.shell;
 }
 
 template <Stage stage, typename Number, int n = 2>
@@ -263,12 +302,13 @@ private:
     const Destination<Number> destination = work.destination;
     const Number *source = work.source.owned;
     const Size n_shell = brick.n_shell(), n_inner = brick.n_inner();
-    for (Size i = 0; i < n_shell; ++i)
-      masses[i] = terms[shell_nodes[i]];
-    for (Size lane = 0; lane < n_lanes; ++lane) {
-      const Index *shell = work.lists.indices + (first + lane) * n_shell;
-      for (Size i = 0; i < n_shell; ++i)
-        write_entry<fused>(destination, source, shell[i], *lane_of(masses + i, lane));
+    const Index *shells = work.lists.indices + first * n_shell;
+    for (Size i = 0, n_used = n_lanes; i < n_shell; ++i) {
+      const Number *values = lane_of(terms + shell_nodes[i], 0);
+#pragma GCC unroll 16
+      for (Size lane = 0; lane < lanes; ++lane)
+        if (lane < n_used)
+          add_entry(destination, shells[lane * n_shell + i], values[lane]);
     }
 
     // A fused product goes through `masses`, so that the update runs over consecutive entries.
@@ -282,8 +322,11 @@ private:
       transpose(run);
 #pragma GCC unroll 16
       for (Size lane = 0; lane < lanes; ++lane)
-        if (lane < n_lanes)
+        if (lane < n_lanes) {
+          // Stores wait for their cache lines one after the other; prefetches do not.
+          __builtin_prefetch(products + lane * n_inner + start + 3 * lanes, 1);
           __builtin_memcpy(products + lane * n_inner + start, &run[lane], sizeof(Values));
+        }
     });
     if constexpr (fused)
       for (Size i = 0; i < n_lanes * n_inner; ++i)

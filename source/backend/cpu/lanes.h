@@ -84,6 +84,18 @@ LOBATTO_INLINE void finish_entry(const Destination<Number> &destination, const N
     destination.exclusive[index] = value;
 }
 
+/// For an index that is not exclusive.
+template <typename Number>
+LOBATTO_INLINE void add_entry(const Destination<Number> &destination, const Index index,
+                              const Number value)
+{
+  if (const Index shared = index - destination.n_exclusive;
+      __builtin_expect(shared < destination.shared.n_owned, 1))
+    destination.shared.owned[shared] += value;
+  else if (index != no_index)
+    destination.shared[shared] += value;
+}
+
 template <bool fused, typename Number>
 LOBATTO_INLINE void write_entry(const Destination<Number> &destination, const Number *source,
                                 const Index index, const Number value)
@@ -121,7 +133,7 @@ struct LaneLists
       nodes[i] =
           from_lanes<Number>([&](const Size lane) { return read_entry(source, indices[lane][i]); },
                              LaneNumbers<Number>());
-    if (plain_indices == nullptr)
+    if (plain_indices == nullptr && lists.masks != nullptr)
       resolve_hanging_nodes(nodes, false);
   }
 
@@ -130,7 +142,8 @@ struct LaneLists
   void scatter(const Destination<Number> destination, const Number *source,
                Pack<Number> *nodes) const
   {
-    resolve_hanging_nodes(nodes, true);
+    if (lists.masks != nullptr)
+      resolve_hanging_nodes(nodes, true);
     const Size n_nodes = power(n_nodes_1d, dim);
     for (Index lane = 0; lane < n_lanes; ++lane) {
       const Index *indices = lists.indices + (first + lane * step) * n_nodes;
@@ -140,13 +153,7 @@ struct LaneLists
     }
   }
 
-  void resolve_hanging_nodes(Pack<Number> *nodes, const bool transpose) const
-  {
-    for (Index lane = 0; lists.masks != nullptr && lane < n_lanes; ++lane)
-      if (const HangingMask mask = lists.masks[(first + lane * step) / lists.n_components];
-          mask.any())
-        interpolate_hanging_nodes(mask, dim, n_nodes_1d, lists.hanging_weights, transpose,
-                                  lane_of(nodes, lane), Pack<Number>::lanes);
-  }
+  /// The lists must have masks.
+  void resolve_hanging_nodes(Pack<Number> *nodes, bool transpose) const;
 };
 } // namespace lobatto::internal::LOBATTO_ISA

@@ -34,7 +34,7 @@ LOBATTO_INLINE void atomic_add(Number *target, const Number value)
 template <typename Number>
 constexpr Number magnitude(const Number x)
 {
-  return x < 0 ? -x : x;
+  return x > -x ? x : -x; // this form needs no branch
 }
 
 LOBATTO_INLINE constexpr int power(const int base, const int exponent)

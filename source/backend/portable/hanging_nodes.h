@@ -32,32 +32,4 @@ struct HangingMask
 };
 
 constexpr int max_nodes_1d = 11;
-
-/// The interpolation, or its transpose, on one cell's n^dim values, which lie `spacing` apart.
-/// `weights` is [side][child node][parent node].
-template <typename Number>
-LOBATTO_INLINE void interpolate_hanging_nodes(const HangingMask mask, const int dim, const int n,
-                                              const Number *weights, const bool transpose,
-                                              Number *values, const Size spacing)
-{
-  const Size strides[3] = {spacing, spacing * n, spacing * n * n};
-  const Size row = transpose ? 1 : n, column = transpose ? n : 1;
-  for (int axis = 0; axis < dim; ++axis)
-    for (int b = 0; b < (dim > 2 ? n : 1); ++b)
-      for (int a = 0; a < (dim > 1 ? n : 1); ++a) {
-        if (!mask.line_hangs(dim, n, axis, a, b))
-          continue;
-        Number *line = values + a * strides[axis == 0 ? 1 : 0] + b * strides[axis == 2 ? 1 : 2];
-        const Number *matrix = weights + Size(mask.side(axis)) * n * n;
-        Number input[max_nodes_1d];
-        for (int j = 0; j < n; ++j)
-          input[j] = line[j * strides[axis]];
-        for (int i = 0; i < n; ++i) {
-          Number sum = 0;
-          for (int j = 0; j < n; ++j)
-            sum += matrix[i * row + j * column] * input[j];
-          line[i * strides[axis]] = sum;
-        }
-      }
-}
 } // namespace lobatto::internal
