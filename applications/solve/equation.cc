@@ -2,6 +2,8 @@
 
 #include "errors.h"
 
+#include <lobatto/deal_ii_versions.h>
+
 #include <deal.II/base/quadrature_lib.h>
 
 #include <deal.II/dofs/dof_tools.h>
@@ -137,11 +139,8 @@ void Equation<dim>::make_constraints(const Domain &domain,
 {
   const DoFHandler<dim> &dof_handler = domain.dof_handler;
   const IndexSet relevant_dofs = DoFTools::extract_locally_relevant_dofs(dof_handler);
-#if DEAL_II_VERSION_GTE(9, 6, 0)
-  constraints.reinit(dof_handler.locally_owned_dofs(), relevant_dofs);
-#else
-  constraints.reinit(relevant_dofs);
-#endif
+  lobatto::internal::reinit_constraints(constraints, dof_handler.locally_owned_dofs(),
+                                        relevant_dofs);
   DoFTools::make_hanging_node_constraints(dof_handler, constraints);
   for (const Boundary &boundary : boundaries)
     if (const auto &periodic = boundary.settings; periodic.type == BoundaryType::periodic)

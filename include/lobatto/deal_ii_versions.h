@@ -30,5 +30,17 @@ auto communicator_of(const Mesh &mesh)
   return mesh.get_communicator();
 }
 #endif
+
+template <typename Constraints, typename IndexSet>
+void reinit_constraints(Constraints &constraints, [[maybe_unused]] const IndexSet &owned,
+                        const IndexSet &relevant)
+{
+  constraints.clear();
+#if DEAL_II_VERSION_GTE(9, 6, 0)
+  constraints.reinit(owned, relevant);
+#else
+  constraints.reinit(relevant);
+#endif
+}
 } // namespace lobatto::internal
 /// @endcond

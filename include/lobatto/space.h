@@ -51,6 +51,22 @@ public:
         const dealii::AffineConstraints<double> &constraints,
         const dealii::Quadrature<1> &quadrature);
 
+  /// The space of one level's cells and DoFs, after `distribute_mg_dofs`. Collective.
+  ///
+  /// The constraints are in the level's numbering. A level with refinement edges is refused. Data
+  /// for each cell goes by `index()`, where other spaces use `active_cell_index()`.
+  template <int dim>
+  Space(const Device &device, const dealii::Mapping<dim> &mapping,
+        const dealii::DoFHandler<dim> &dof_handler, unsigned int level,
+        const dealii::AffineConstraints<double> &constraints);
+
+  /// A level's space with a quadrature of one's own. Collective.
+  template <int dim>
+  Space(const Device &device, const dealii::Mapping<dim> &mapping,
+        const dealii::DoFHandler<dim> &dof_handler, unsigned int level,
+        const dealii::AffineConstraints<double> &constraints,
+        const dealii::Quadrature<1> &quadrature);
+
   const Device &device() const;
   MPI_Comm get_mpi_communicator() const;
   unsigned int dimension() const;

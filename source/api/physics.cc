@@ -70,7 +70,7 @@ Coefficient at_points(const Space &space, const Vector<Number> &field)
 /// For each cell of the level, its number in the order of `active_cell_iterators()`.
 std::vector<Index> user_order(const Level &level)
 {
-  const std::vector<unsigned int> &active = level.user.active_indices;
+  const std::vector<unsigned int> &active = level.user.cell_indices;
   std::vector<Index> cells(active.size()), numbers(active.size());
   std::iota(cells.begin(), cells.end(), 0);
   std::sort(cells.begin(), cells.end(),

@@ -2,13 +2,9 @@
 
 // Reads the cells of a triangulation into plain arrays. Nothing here communicates.
 
-#include "base/fail.h"
-#include "setup/discretisation.h"
+#include "api/cell_selection.h"
 #include "setup/grid_index.h"
 #include "setup/user_mesh.h"
-
-#include <deal.II/dofs/dof_accessor.h>
-#include <deal.II/dofs/dof_handler.h>
 
 #include <deal.II/fe/fe_nothing.h>
 #include <deal.II/fe/fe_values.h>
@@ -23,44 +19,16 @@
 
 namespace lobatto::internal
 {
-template <int dim>
-using CellIterator = typename dealii::DoFHandler<dim>::cell_iterator;
-
-template <int dim, typename Visit>
-void visit_descendants(const CellIterator<dim> &cell, const TreePosition &position,
-                       const Visit &visit)
-{
-  if (cell->is_active()) {
-    if (cell->is_locally_owned())
-      visit(cell, position);
-    return;
-  }
-  const bool regular = cell->n_children() == 1U << dim && dim * (position.depth + 1) < 64;
-  for (unsigned int k = 0; k < cell->n_children(); ++k)
-    visit_descendants<dim>(
-        cell->child(k),
-        regular ? TreePosition{position.root, position.path << dim | k, position.depth + 1}
-                : TreePosition{scramble(position.hash() + k), 0, 0},
-        visit);
-}
-
-/// Calls `visit(cell, position)` for the locally owned cells, depth first.
-template <int dim, typename Visit>
-void for_each_owned_cell(const dealii::DoFHandler<dim> &dof_handler, const Visit &visit)
-{
-  for (const auto &cell : dof_handler.cell_iterators_on_level(0))
-    // A fully distributed mesh gives a rank with no cells a dummy one, which has no id.
-    if (cell->has_children() || cell->is_locally_owned())
-      visit_descendants<dim>(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
-}
-
 /// Tells the cells with a hanging face or edge from the triangulation alone.
 template <int dim>
 class HangingCells
 {
 public:
-  explicit HangingCells(const dealii::Triangulation<dim> &mesh)
+  explicit HangingCells(const CellSelection<dim> &cells)
   {
+    if (cells.is_level())
+      return;
+    const dealii::Triangulation<dim> &mesh = cells.mesh();
     if constexpr (dim > 1)
       for (const auto &cell : mesh.active_cell_iterators()) {
         if (cell->level() + 1 == static_cast<int>(mesh.n_levels()))
@@ -92,9 +60,9 @@ template <int dim>
 class GeometryReader
 {
 public:
-  GeometryReader(const dealii::Mapping<dim> &mapping, const dealii::Triangulation<dim> &mesh,
+  GeometryReader(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &cells,
                  Discretisation &space, UserMesh &user)
-      : mapping(mapping), space(space), user(user), hanging_cells(mesh)
+      : mapping(mapping), space(space), user(user), hanging_cells(cells)
   {
     const bool is_mapping_q = typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
                               typeid(mapping) == typeid(dealii::MappingQ1<dim>);

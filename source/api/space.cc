@@ -25,44 +25,57 @@ void watch(const dealii::Triangulation<dim> &mesh, UserMesh &user)
       mesh.signals.any_change.connect([changed = user.changed] { *changed = true; }));
 }
 
+OwnedNames names_of(const dealii::IndexSet &owned)
+{
+  if (owned.n_intervals() == 1)
+    return {owned.nth_index_in_set(0), static_cast<Index>(owned.n_elements())};
+  std::vector<GlobalIndex> names;
+  names.reserve(owned.n_elements());
+  for (const GlobalIndex name : owned)
+    names.push_back(name);
+  return names;
+}
+
 template <int dim>
-void read_cells(const dealii::Mapping<dim> &mapping, const dealii::DoFHandler<dim> &dof_handler,
+void read_cells(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &cells,
                 const ElementDescription &element, Discretisation &space, UserMesh &user)
 {
-  const dealii::Triangulation<dim> &mesh = dof_handler.get_triangulation();
-  user.n_active_cells = mesh.n_active_cells();
-  GeometryReader<dim> geometry(mapping, mesh, space, user);
+  user.n_cell_indices = cells.n_indices();
+  GeometryReader<dim> geometry(mapping, cells, space, user);
   std::vector<dealii::types::global_dof_index> names(element.cell_dof_numbers.size());
   // Growing the largest array step by step would touch twice the memory.
   Size n_cells = 0;
-  for (const auto &cell : mesh.active_cell_iterators())
-    n_cells += cell->is_locally_owned() ? 1 : 0;
+  cells.for_each_owned_cell([&](const auto &, const auto &) { ++n_cells; });
   space.cell_dofs = large_vector<Index>(n_cells * names.size());
-  const GlobalIndex n_dofs = dof_handler.n_dofs();
-  for_each_owned_cell(
-      dof_handler, [&](const CellIterator<dim> &cell, const TreePosition &position) {
-        space.tree.push_back(position);
-        user.material_ids.push_back(cell->material_id());
-        user.active_indices.push_back(cell->active_cell_index());
-        geometry.add(cell);
-        cell->get_dof_indices(names);
-        for (const unsigned int number : element.cell_dof_numbers) {
-          if (names[number] >= n_dofs)
-            fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
-          space.cell_dofs.push_back(space.dofs.find_or_add(names[number], 0));
-        }
-      });
+  const GlobalIndex n_dofs = cells.n_dofs();
+  cells.for_each_owned_cell([&](const CellIterator<dim> &cell, const TreePosition &position) {
+    cells.require_no_refinement_edge(cell);
+    space.tree.push_back(position);
+    user.material_ids.push_back(cell->material_id());
+    user.cell_indices.push_back(cells.index_of(cell));
+    geometry.add(cell);
+    cells.get_dofs(cell, names);
+    if (*std::max_element(names.begin(), names.end()) >= n_dofs)
+      fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
+    space.cell_dofs.resize(space.cell_dofs.size() + names.size());
+    std::transform(element.cell_dof_numbers.begin(), element.cell_dof_numbers.end(),
+                   space.cell_dofs.end() - names.size(), [&](const unsigned int number) {
+                     return space.dofs.find_or_add(names[number], 0);
+                   });
+  });
 }
 
 template <int dim>
 std::shared_ptr<const Level> read_level(const Device &device, const dealii::Mapping<dim> &mapping,
                                         const dealii::DoFHandler<dim> &dof_handler,
+                                        const std::optional<unsigned int> level,
                                         const dealii::AffineConstraints<double> &constraints,
                                         const dealii::Quadrature<1> *quadrature)
 {
   const ElementDescription element = read_element(dof_handler);
+  const CellSelection<dim> cells(dof_handler, level);
   const Communicator ranks(communicator_of(dof_handler));
-  const dealii::IndexSet &owned = dof_handler.locally_owned_dofs();
+  const dealii::IndexSet &owned = cells.owned_dofs();
 
   Discretisation space;
   UserMesh user;
@@ -70,17 +83,13 @@ std::shared_ptr<const Level> read_level(const Device &device, const dealii::Mapp
     constexpr GlobalIndex limit = GlobalIndex(1) << 31U;
     require(owned.n_elements() < limit, "A rank owns ", owned.n_elements(),
             " DoFs, but the limit is ", limit, ". Use more ranks.");
-    auto names = large_vector<GlobalIndex>(owned.n_elements());
-    for (auto interval = owned.begin_intervals(); interval != owned.end_intervals(); ++interval)
-      for (GlobalIndex name = *interval->begin(), last = interval->last(); name <= last; ++name)
-        names.push_back(name);
     space.dim = dim;
     space.n_components = element.n_components;
     space.basis = Basis(
         element.nodes,
         read_rule(quadrature != nullptr ? *quadrature : dealii::QGauss<1>(element.nodes.size())));
-    space.dofs = DofTable(ranks, std::move(names));
-    read_cells(mapping, dof_handler, element, space, user);
+    space.dofs = DofTable(ranks, names_of(owned));
+    read_cells(mapping, cells, element, space, user);
   });
   read_constraints(constraints, owned, space);
   ranks.agree([&] { user.inhomogeneities = read_inhomogeneities(constraints, space); });
@@ -93,7 +102,7 @@ template <int dim>
 Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints)
-    : shared_level(read_level(device, mapping, dof_handler, constraints, nullptr))
+    : shared_level(read_level(device, mapping, dof_handler, std::nullopt, constraints, nullptr))
 {
 }
 
@@ -102,7 +111,24 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints,
              const dealii::Quadrature<1> &quadrature)
-    : shared_level(read_level(device, mapping, dof_handler, constraints, &quadrature))
+    : shared_level(read_level(device, mapping, dof_handler, std::nullopt, constraints, &quadrature))
+{
+}
+
+template <int dim>
+Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
+             const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
+             const dealii::AffineConstraints<double> &constraints)
+    : shared_level(read_level(device, mapping, dof_handler, level, constraints, nullptr))
+{
+}
+
+template <int dim>
+Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
+             const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
+             const dealii::AffineConstraints<double> &constraints,
+             const dealii::Quadrature<1> &quadrature)
+    : shared_level(read_level(device, mapping, dof_handler, level, constraints, &quadrature))
 {
 }
 
@@ -140,7 +166,7 @@ Space::CellCounts Space::cell_counts() const
 {
   const Level &level = *shared_level;
   const ResolvedLists &lists = level.cell_lists;
-  const Size width = level.space.n_cell_dofs();
+  std::vector<Index> indices(lists.width);
   CellCounts counts;
   const std::array<std::size_t *, 4> by_geometry = {
       {&counts.cartesian, &counts.affine, &counts.multilinear, &counts.curved}};
@@ -148,8 +174,8 @@ Space::CellCounts Space::cell_counts() const
     ++*by_geometry.at(static_cast<int>(lists.kinds[cell].geometry));
     counts.in_bricks += lists.kinds[cell].in_brick ? 1 : 0;
     counts.with_hanging_nodes += lists.masks[cell].any() ? 1 : 0;
-    const Index *indices = &lists.indices[cell * width];
-    if (std::any_of(indices, indices + width, [&](const Index index) {
+    lists.read(cell, indices.data());
+    if (std::any_of(indices.begin(), indices.end(), [&](const Index index) {
           return index != no_index && index >= level.first_slot();
         }))
       ++counts.with_general_constraints;
@@ -175,6 +201,12 @@ void Vector<Number>::reinit(const Space &space)
                         const dealii::AffineConstraints<double> &);                                \
   template Space::Space(const Device &, const dealii::Mapping<dim> &,                              \
                         const dealii::DoFHandler<dim> &,                                           \
+                        const dealii::AffineConstraints<double> &, const dealii::Quadrature<1> &); \
+  template Space::Space(const Device &, const dealii::Mapping<dim> &,                              \
+                        const dealii::DoFHandler<dim> &, unsigned int,                             \
+                        const dealii::AffineConstraints<double> &);                                \
+  template Space::Space(const Device &, const dealii::Mapping<dim> &,                              \
+                        const dealii::DoFHandler<dim> &, unsigned int,                             \
                         const dealii::AffineConstraints<double> &, const dealii::Quadrature<1> &);
 LOBATTO_INSTANTIATE(1)
 LOBATTO_INSTANTIATE(2)

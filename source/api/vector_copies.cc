@@ -32,6 +32,15 @@ constexpr bool is_native =
     is_serial<HostVector> ||
     std::is_same_v<HostVector, DistributedVector<typename HostVector::value_type>>;
 
+/// Calls `copy(staging, first, count)` for pieces that fit the layout's staging array.
+template <typename Number, typename Copy>
+void in_pieces(const VectorLayout &layout, const Copy &copy)
+{
+  const Size n = layout.n_owned, step = layout.staging.size();
+  for (Size first = 0; first < n; first += step)
+    copy(reinterpret_cast<Number *>(layout.staging.data()), first, std::min(step, n - first));
+}
+
 /// `host` has the owned entries in ascending order of their indices.
 template <typename Number, typename HostNumber>
 void upload(const VectorLayout &layout, Number *values, const HostNumber *host)
@@ -42,13 +51,13 @@ void upload(const VectorLayout &layout, Number *values, const HostNumber *host)
     upload(layout, values, std::vector<Number>(host, host + n).data());
   else if (layout.positions.size() == 0)
     backend.upload(values, host, n * sizeof(Number));
-  else {
-    Buffer<Number> staging(backend, backend.gpu() ? n : 0);
-    backend.upload(staging.data(), host, staging.size() * sizeof(Number));
-    for_each(
-        backend, n,
-        Scatter<Number>{values, backend.gpu() ? staging.data() : host, layout.positions.data()});
-  }
+  else if (layout.staging.size() == 0)
+    for_each(backend, n, Scatter<Number>{values, host, layout.positions.data()});
+  else
+    in_pieces<Number>(layout, [&](Number *staging, const Size first, const Size count) {
+      backend.upload(staging, host + first, count * sizeof(Number));
+      for_each(backend, count, Scatter<Number>{values, staging, layout.positions.data() + first});
+    });
 }
 
 template <typename Number, typename HostNumber>
@@ -62,13 +71,13 @@ void download(const VectorLayout &layout, const Number *values, HostNumber *host
     std::copy(unconverted.begin(), unconverted.end(), host);
   } else if (layout.positions.size() == 0)
     backend.download(host, values, n * sizeof(Number));
-  else {
-    Buffer<Number> staging(backend, backend.gpu() ? n : 0);
-    for_each(
-        backend, n,
-        Gather<Number>{backend.gpu() ? staging.data() : host, values, layout.positions.data()});
-    backend.download(host, staging.data(), staging.size() * sizeof(Number));
-  }
+  else if (layout.staging.size() == 0)
+    for_each(backend, n, Gather<Number>{host, values, layout.positions.data()});
+  else
+    in_pieces<Number>(layout, [&](Number *staging, const Size first, const Size count) {
+      for_each(backend, count, Gather<Number>{staging, values, layout.positions.data() + first});
+      backend.download(host + first, staging, count * sizeof(Number));
+    });
 }
 
 std::vector<dealii::types::global_dof_index> owned_indices(const VectorLayout &layout)

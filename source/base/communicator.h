@@ -39,6 +39,15 @@ public:
   /// Runs `work`, which does not communicate. If it throws on any rank, all throw that error.
   void agree(const std::function<void()> &work) const;
 
+  /// The same for work with a result, which either all ranks get or none.
+  template <typename Work>
+  auto agree_on(const Work &work) const
+  {
+    decltype(work()) result{};
+    agree([&] { result = work(); });
+    return result;
+  }
+
   /// Sends `outgoing[r]` to rank r, and returns what each rank has sent here.
   template <typename T>
   std::vector<std::vector<T>> exchange(const std::vector<std::vector<T>> &outgoing) const

@@ -27,4 +27,12 @@ std::vector<T> large_vector(const std::size_t capacity)
   prefer_huge_pages(vector.data(), sizeof(T) * capacity);
   return vector;
 }
+
+template <typename T>
+std::vector<T> large_vector(const std::size_t size, const T &value)
+{
+  std::vector<T> vector = large_vector<T>(size);
+  vector.assign(size, value);
+  return vector;
+}
 } // namespace lobatto::internal

@@ -22,7 +22,8 @@ void raise_to_ghosts(const SparsePattern &pattern, Number *owned, const Buffer<N
   std::vector<Number> incoming;
   for (const std::vector<Number> &entries : pattern.communicator().exchange(outgoing))
     incoming.insert(incoming.end(), entries.begin(), entries.end());
-  const Buffer<Number> received(pattern.backend(), incoming);
+  const auto received =
+      pattern.communicator().agree_on([&] { return Buffer<Number>(pattern.backend(), incoming); });
   for_each(pattern.backend(), received.size(),
            sparse::ScatterMaxima<Number>{owned, received.data(),
                                          pattern.ghosts.shared_positions.data()});
@@ -90,7 +91,8 @@ void AssembledMatrix<Number>::find_norms(const Norm norm, const Number *left, co
   const Index n_columns = pattern->domain->n_owned;
   backend.set_zero(row_norms, sizeof(Number) * pattern->range->n_owned);
   backend.set_zero(column_norms, sizeof(Number) * n_columns);
-  auto ghost_norms = Buffer<Number>::zeros(backend, ghost_values.size());
+  auto ghost_norms = pattern->communicator().agree_on(
+      [&] { return Buffer<Number>::zeros(backend, ghost_values.size()); });
   const LocalVector<Number> columns{column_norms, ghost_norms.data(), n_columns};
   if (norm == Norm::largest) {
     visit(sparse::FindNorms<Number, false>{left, with_ghosts(right), row_norms, columns});
@@ -133,7 +135,10 @@ template <typename Number>
 void AssembledMatrix<Number>::multiply_and_update(const Update<Number> &update, const Number *x)
 {
   const Index n_rows = pattern->range->n_owned;
-  Number *entries = (product ? *product : product.emplace(pattern->backend(), n_rows)).data();
+  if (!product)
+    product = pattern->communicator().agree_on(
+        [&] { return Buffer<Number>(pattern->backend(), n_rows); });
+  Number *entries = product->data();
   multiply(entries, x);
   for_each(pattern->backend(), n_rows, sparse::UpdateWithProduct<Number>{update, x, entries});
 }

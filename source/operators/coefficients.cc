@@ -49,9 +49,10 @@ double value_on_cell(const Source &source, const UserMesh &mesh, const Index cel
     return known->second;
   }
   const std::vector<double> &values = std::get<Source::ByActiveCell>(source.data).values;
-  require(values.size() == mesh.n_active_cells, "A coefficient has ", values.size(),
-          " values, but the triangulation has ", mesh.n_active_cells, " active cells.");
-  return values[mesh.active_indices[cell]];
+  require(values.size() == mesh.n_cell_indices, "A coefficient has ", values.size(),
+          " values, but the triangulation has ", mesh.n_cell_indices,
+          " active cells, or cells on the space's level.");
+  return values[mesh.cell_indices[cell]];
 }
 
 /// Fills [point][entry] for points of one cell. `positions` is called only if they are needed.
@@ -81,8 +82,7 @@ void copy_points(const Source::AtPoints<Other> &source, const Level &level,
   const Level &other = *source.level;
   other.require_current();
   require(&other.backend() == &level.backend(), "A coefficient lives on another device.");
-  require(other.user.active_indices == level.user.active_indices &&
-              other.space.dim == level.space.dim,
+  require(other.user.cell_indices == level.user.cell_indices && other.space.dim == level.space.dim,
           "A coefficient belongs to a space on another mesh.");
   require(
       other.space.basis.rule.points == level.space.basis.rule.points,

@@ -49,14 +49,15 @@ private:
 /// The element's rows of C, sorted by master. `local` counts within the element.
 std::vector<ProbeEntry> expand(const Level &level, const ResolvedLists &lists, const Index element)
 {
-  const Size width = lists.indices.size() / lists.kinds.size();
+  thread_local std::vector<Index> indices;
+  indices.resize(lists.width);
+  lists.read(element, indices.data());
   std::vector<ProbeEntry> entries;
-  entries.reserve(width);
-  for (Index i = 0; i < width; ++i)
-    level.for_each_master(lists.indices[element * width + i],
-                          [&](const Index position, const double weight) {
-                            entries.push_back({i, position, weight});
-                          });
+  entries.reserve(lists.width);
+  for (Index i = 0; i < lists.width; ++i)
+    level.for_each_master(indices[i], [&](const Index position, const double weight) {
+      entries.push_back({i, position, weight});
+    });
   std::sort(entries.begin(), entries.end(),
             [](const ProbeEntry &a, const ProbeEntry &b) { return a.position < b.position; });
   return entries;

@@ -50,6 +50,39 @@ FaceData average_faces(const FaceData &fine, const Discretisation &fine_space,
   }
   return coarse;
 }
+
+FaceData gather_faces(FaceData spread, const Gathering &gathering)
+{
+  const auto faces = gathering.send_to_host(std::move(spread.faces));
+  const auto values = gathering.send_to_host(std::move(spread.values));
+  FaceData gathered{{}, spread.n_entries, {}};
+  for (int rank = 0; rank < static_cast<int>(faces.size()); ++rank) {
+    for (const auto &[cell, number] : faces[rank])
+      gathered.faces.push_back({gathering.new_cell(rank, cell), number});
+    gathered.values.insert(gathered.values.end(), values[rank].begin(), values[rank].end());
+  }
+  return gathered;
+}
+
+template <typename Number>
+std::shared_ptr<PointArray<Number>> gather_points(const PointArray<Number> &spread,
+                                                  const Gathering &gathering, const Level &level)
+{
+  const Size width = spread.n_entries() * level.cells.n_points();
+  std::vector<double> values(spread.elements().places.size() * width);
+  spread.download([&](const Index cell, const std::vector<double> &of_cell) {
+    std::copy(of_cell.begin(), of_cell.end(), &values[cell * width]);
+  });
+  values = gathering.move_with_cells(std::move(values), width);
+  std::shared_ptr<PointArray<Number>> gathered;
+  level.communicator().agree([&] {
+    gathered = std::make_shared<PointArray<Number>>(level.cells, spread.n_entries());
+    gathered->upload([&](const Index cell, std::vector<double> &of_cell) {
+      std::copy_n(&values[cell * width], width, of_cell.begin());
+    });
+  });
+  return gathered;
+}
 } // namespace
 
 bool is_isotropic(const PointFunction &function)
@@ -92,6 +125,28 @@ Integrand<Number> average_integrand(const Integrand<FineNumber> &integrand, cons
   }
   return result;
 }
+
+template <typename Number>
+Integrand<Number> gather_integrand(Integrand<Number> integrand, const Gathering &gathering,
+                                   const Level &gathered)
+{
+  using Varies = typename CoefficientEntry<Number>::Varies;
+  integrand.robin = gather_faces(std::move(integrand.robin), gathering);
+  std::map<std::shared_ptr<const PointArray<Number>>, std::shared_ptr<PointArray<Number>>> moved;
+  for (CoefficientEntry<Number> &entry : integrand.coefficients)
+    if (entry.varies == Varies::by_cell)
+      entry.by_cell = gathering.move_with_cells(std::move(entry.by_cell));
+    else if (entry.varies == Varies::by_point) {
+      auto &array = moved[entry.by_point];
+      if (!array)
+        array = gather_points(*entry.by_point, gathering, gathered);
+      entry.by_point = array;
+    }
+  return integrand;
+}
+
+template Integrand<float> gather_integrand(Integrand<float>, const Gathering &, const Level &);
+template Integrand<double> gather_integrand(Integrand<double>, const Gathering &, const Level &);
 
 #define LOBATTO_INSTANTIATE(Number, FineNumber)                                                    \
   template Integrand<Number> average_integrand(const Integrand<FineNumber> &, const Level &,       \

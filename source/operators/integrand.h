@@ -2,6 +2,7 @@
 
 #include "operators/point_array.h"
 #include "setup/faces.h"
+#include "setup/gathering.h"
 
 #include <memory>
 #include <vector>
@@ -49,4 +50,9 @@ bool has_tensor_diffusion(const PointFunction &function);
 template <typename Number, typename FineNumber>
 Integrand<Number> average_integrand(const Integrand<FineNumber> &integrand, const Level &fine,
                                     const Level &coarse, const std::vector<Index> &first_child);
+
+/// The same integrand on the level that `gathering` has made. Collective.
+template <typename Number>
+Integrand<Number> gather_integrand(Integrand<Number> integrand, const Gathering &gathering,
+                                   const Level &gathered);
 } // namespace lobatto::internal

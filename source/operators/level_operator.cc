@@ -97,12 +97,9 @@ void LevelOperator<Number>::multiply_and_update(const Update<Number> &update, co
   level()->require_current();
   const Index first = kronecker->n_exclusive(), n_shared = level()->n_owned() - first;
   // One entry more, so that no rank's array is empty and all ranks allocate in the same call.
-  if (shared_sums.size() == 0) {
-    Buffer<Number> sums;
-    level()->communicator().agree(
-        [&] { sums = Buffer<Number>::zeros(level()->backend(), n_shared + 1); });
-    shared_sums = std::move(sums);
-  }
+  if (shared_sums.size() == 0)
+    shared_sums = level()->communicator().agree_on(
+        [&] { return Buffer<Number>::zeros(level()->backend(), n_shared + 1); });
   sum_products(first > 0, x, {first, nullptr, halo->sums(shared_sums.data(), first), update});
   for_each(
       level()->backend(), n_shared,
@@ -113,6 +110,7 @@ template <typename Number>
 void LevelOperator<Number>::evaluate_residual(Number *dst, const Number *field)
 {
   level()->require_current();
+  const Index *plain_cell_indices = level()->plain_indices();
   level()->backend().set_zero(dst, sizeof(Number) * level()->n_owned());
   halo->import_from(field);
   const auto integrate = [&](ElementIntegral<Number> &integral, const Index *plain_indices) {
@@ -123,7 +121,7 @@ void LevelOperator<Number>::evaluate_residual(Number *dst, const Number *field)
                    work.destination.shared = halo->sums(dst);
                  });
   };
-  integrate(*cells, level()->plain_indices());
+  integrate(*cells, plain_cell_indices);
   integrate(robin->integral, robin->faces.plain_indices.data());
   halo->export_to(dst);
 }

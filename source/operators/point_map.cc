@@ -11,10 +11,8 @@ PointMap<Number>::PointMap(std::shared_ptr<const Level> level, const bool gradie
       entries_per_component(gradient ? this->level->space.dim : 1)
 {
   this->level->require_current();
-  this->level->communicator().agree([&] {
-    halo = std::make_unique<Halo<Number>>(*this->level);
-    this->level->plain_indices();
-  });
+  this->level->communicator().agree([&] { halo = std::make_unique<Halo<Number>>(*this->level); });
+  this->level->plain_indices();
 }
 
 template <typename Number>
@@ -23,13 +21,14 @@ void PointMap<Number>::evaluate(PointArray<Number> &dst, const Number *field)
   level->require_current();
   const ElementSet &cells = level->cells;
   // With a coefficient of 1, these two functions hand back what they read.
-  if (!forward)
-    level->communicator().agree([&] {
-      forward = std::make_unique<ElementIntegral<Number>>(
+  if (!forward) {
+    forward = level->communicator().agree_on([&] {
+      return std::make_unique<ElementIntegral<Number>>(
           cells, &level->space.shapes,
           gradient ? point_function<physics::Laplace>() : point_function<physics::Mass>(), true);
-      forward->coefficients.views = {{nullptr, 1, false, 0}};
     });
+    forward->coefficients.views = {{nullptr, 1, false, 0}};
+  }
   halo->import_from(field);
   forward->run(ElementTask::to_points, Part::whole,
                [&](ElementWork<Number> &work, const Size place) {
@@ -47,8 +46,8 @@ void PointMap<Number>::integrate(Number *dst, const std::shared_ptr<const PointA
   level->require_current();
   const ElementSet &cells = level->cells;
   if (!backward)
-    level->communicator().agree([&] {
-      backward = std::make_unique<ElementIntegral<Number>>(
+    backward = level->communicator().agree_on([&] {
+      return std::make_unique<ElementIntegral<Number>>(
           cells, &level->space.shapes,
           gradient ? point_function<physics::Flux>() : point_function<physics::Source>());
     });

@@ -1,5 +1,6 @@
 #include "setup/coarsening.h"
 
+#include "base/huge_pages.h"
 #include "setup/grid_index.h"
 
 #include <algorithm>
@@ -35,7 +36,7 @@ void drop_unused_dofs(Discretisation &space)
   all.flag_at_owners(used);
 
   std::vector<GlobalIndex> owned;
-  std::vector<Index> numbers(all.size(), no_index);
+  std::vector<Index> numbers = large_vector(all.size(), no_index);
   for (Index dof = 0; dof < all.n_owned(); ++dof)
     if (used[dof]) {
       numbers[dof] = static_cast<Index>(owned.size());
@@ -128,8 +129,8 @@ void derive_shapes(const Discretisation &fine, Coarsening &coarsening)
     coarse.shapes.add(map, averages, {});
   }
 }
+} // namespace
 
-/// Cells with hanging nodes stay out, since a brick would send those down the general path.
 void choose_brick_cells(Discretisation &space)
 {
   space.brick_widths.assign(space.n_cells(), {});
@@ -141,7 +142,6 @@ void choose_brick_cells(Discretisation &space)
       for (int d = 0; d < space.dim; ++d)
         space.brick_widths[cell][d] = space.shapes.width(cell, d);
 }
-} // namespace
 
 Matrix overlap_weights(const Rule &coarse, const Rule &fine, const int n_halves)
 {

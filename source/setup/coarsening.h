@@ -27,6 +27,10 @@ Coarsening merge_families(const Discretisation &fine);
 /// Before, `coarse` has all but those, and uses the fine level's DoF numbers. Collective.
 void complete_coarsening(const Discretisation &fine, Coarsening &coarsening);
 
+/// Sets `brick_widths`. Cells with hanging nodes stay out, since a brick would send those down the
+/// general path.
+void choose_brick_cells(Discretisation &space);
+
 /// [coarse point][fine point]: the share of a coarse point's surroundings that is nearest to each
 /// fine point. Averages with these weights keep coefficients positive, where interpolation need
 /// not. With `n_halves` = 2 the fine points are those of both halves of the interval.

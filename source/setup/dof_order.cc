@@ -107,6 +107,8 @@ DofOrder::DofOrder(const Discretisation &space)
   for (BrickGroup &group : bricks) {
     const BrickNodes nodes = (space.dim == 3 ? locate_nodes<3> : locate_nodes<2>)(space, group);
     group.first_inner = next;
+    group.shell_dofs =
+        large_vector<Index>(group.first_cells.size() * space.n_components * nodes.shell.size());
     for (const Index cell : group.first_cells) {
       visit_nodes(cell, nodes.inner, place);
       visit_nodes(cell, nodes.shell, [&](const Index dof) { group.shell_dofs.push_back(dof); });

@@ -14,7 +14,7 @@ struct BrickGroup
   std::vector<Index> first_cells;
   /// The position of the inner DoFs, [brick][component][inner node].
   Index first_inner = 0;
-  /// [brick][component][shell node]
+  /// [brick][component][shell node], until a `Level` has made its lists of them.
   std::vector<Index> shell_dofs;
 
   int cells_per_side() const { return 1 << generations; }

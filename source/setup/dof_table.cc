@@ -1,23 +1,14 @@
 #include "setup/dof_table.h"
 
-#include <algorithm>
-
 namespace lobatto::internal
 {
-DofTable::DofTable(Communicator communicator, std::vector<GlobalIndex> owned)
-    : ranks(std::move(communicator)), owned_names(std::move(owned)),
-      contiguous(!owned_names.empty() &&
-                 owned_names.back() - owned_names.front() + 1 == owned_names.size())
+DofTable::DofTable(Communicator communicator, OwnedNames owned)
+    : ranks(std::move(communicator)), owned_names(std::move(owned))
 {
 }
 
-Index DofTable::search(const GlobalIndex name) const
+Index DofTable::find_ghost(const GlobalIndex name) const
 {
-  if (!contiguous) {
-    const auto own = std::lower_bound(owned_names.begin(), owned_names.end(), name);
-    if (own != owned_names.end() && *own == name)
-      return static_cast<Index>(own - owned_names.begin());
-  }
   const auto ghost = ghost_numbers.find(name);
   return ghost != ghost_numbers.end() ? ghost->second : no_index;
 }

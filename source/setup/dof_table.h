@@ -14,13 +14,12 @@ class DofTable
 public:
   DofTable() = default;
 
-  /// `owned` is ascending.
-  DofTable(Communicator communicator, std::vector<GlobalIndex> owned);
+  DofTable(Communicator communicator, OwnedNames owned);
 
   const Communicator &communicator() const { return ranks; }
-  Index n_owned() const { return static_cast<Index>(owned_names.size()); }
+  Index n_owned() const { return owned_names.size(); }
   Index size() const { return n_owned() + static_cast<Index>(ghost_names.size()); }
-  const std::vector<GlobalIndex> &owned() const { return owned_names; }
+  const OwnedNames &owned() const { return owned_names; }
 
   GlobalIndex name(const Index dof) const
   {
@@ -37,9 +36,8 @@ public:
   /// `no_index` if the name is not known.
   Index find(const GlobalIndex name) const
   {
-    return contiguous && name - owned_names.front() < owned_names.size()
-               ? static_cast<Index>(name - owned_names.front())
-               : search(name);
+    const Index own = owned_names.find(name);
+    return own != no_index ? own : find_ghost(name);
   }
 
   Index find_or_add(const GlobalIndex name, const int owner)
@@ -61,12 +59,12 @@ public:
   void flag_at_owners(std::vector<bool> &flags) const;
 
 private:
-  Index search(GlobalIndex name) const;
+  Index find_ghost(GlobalIndex name) const;
   Index add_ghost(GlobalIndex name, int owner);
 
   Communicator ranks;
-  std::vector<GlobalIndex> owned_names, ghost_names;
-  bool contiguous = false;
+  OwnedNames owned_names;
+  std::vector<GlobalIndex> ghost_names;
   std::vector<int> ghost_owners;
   std::unordered_map<GlobalIndex, Index> ghost_numbers;
 };

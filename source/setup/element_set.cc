@@ -31,10 +31,7 @@ ElementSet::ElementSet(Backend &backend, const int dim, const Basis &basis,
     elements[places[element]] = element;
   }
 
-  // The lists are the largest array of all, and are often in order already.
-  const bool in_order = batches.size() == 1 && n_places == places.size();
-  indices = in_order ? Buffer<Index>(backend, lists.indices)
-                     : arrange(lists.indices, n_element_dofs(), no_index);
+  indices = arrange_from(lists.read, lists.width, no_index);
   masks = arrange(lists.masks, 1, HangingMask());
   const std::vector<double> weights = basis.child_weights();
   hanging_weights = {Buffer<float>(backend, std::vector<float>(weights.begin(), weights.end())),

@@ -3,6 +3,8 @@
 #include "backend/buffer.h"
 #include "backend/element_kernels.h"
 
+#include <algorithm>
+#include <functional>
 #include <tuple>
 #include <vector>
 
@@ -24,8 +26,10 @@ struct ElementKind
 /// Index lists with their constraints resolved, on the host.
 struct ResolvedLists
 {
-  /// [element][component][node]
-  std::vector<Index> indices;
+  /// The number of indices of an element, [component][node].
+  Size width = 0;
+  /// Writes an element's indices. Most follow from other arrays, and are not stored.
+  std::function<void(Index element, Index *indices)> read;
   std::vector<HangingMask> masks;
   std::vector<ElementKind> kinds;
 };
@@ -51,14 +55,33 @@ struct ElementSet
   Size n_element_dofs() const { return n_components * n_nodes(); }
   Size n_points() const { return power(basis.n_points(), dim); }
 
-  /// Uploads `width` items for each element, sorted by place, with `padding` between the batches.
+  /// Uploads the `width` items that `read(element, items)` writes for each element, sorted by
+  /// place, with `padding` between the batches.
+  template <typename T, typename Read>
+  Buffer<T> arrange_from(const Read &read, const Size width, const T padding) const
+  {
+    // Touching new memory for a whole copy would take longer than the work itself.
+    const Size step = std::min<Size>(n_places, (Size(1) << 18U) / width + 1);
+    std::vector<T> piece(step * width);
+    Buffer<T> arranged(*backend, n_places * width);
+    for (Size first = 0; first < n_places; first += step) {
+      const Size count = std::min(step, n_places - first);
+      for (Size k = 0; k < count; ++k)
+        if (const Index element = elements[first + k]; element != no_index)
+          read(element, &piece[k * width]);
+        else
+          std::fill_n(&piece[k * width], width, padding);
+      backend->upload(arranged.data() + first * width, piece.data(), sizeof(T) * count * width);
+    }
+    return arranged;
+  }
+
   template <typename T>
   Buffer<T> arrange(const std::vector<T> &items, const Size width, const T padding) const
   {
-    std::vector<T> arranged(n_places * width, padding);
-    for (Size element = 0; element < places.size(); ++element)
-      std::copy_n(&items[element * width], width, &arranged[places[element] * width]);
-    return {*backend, arranged};
+    return arrange_from(
+        [&](const Size element, T *to) { std::copy_n(&items[element * width], width, to); }, width,
+        padding);
   }
 
   /// The lists of `count` elements of a batch, from its element `offset` on.

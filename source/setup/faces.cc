@@ -34,21 +34,25 @@ FaceSet::FaceSet(const Level &level, const std::vector<Face> &faces)
   for (int number = 0; number < 2 * space.dim; ++number)
     nodes.push_back(face_nodes(space.dim, space.basis.n_nodes(), number));
 
-  std::vector<Index> plain;
+  std::vector<Index> resolved, plain, of_cell(level.cell_lists.width);
   for (const auto &[cell, number] : faces) {
     const HangingMask cell_mask = level.cell_lists.masks[cell];
     require(!cell_mask.face(number / 2) || cell_mask.side(number / 2) != number % 2,
             "A boundary term lies on a periodic face with hanging nodes.");
+    level.cell_lists.read(cell, of_cell.data());
     for (Size c = 0; c < space.n_components; ++c)
       for (const int node : nodes[number]) {
-        const Size entry = cell * space.n_cell_dofs() + c * space.n_nodes() + node;
-        lists.indices.push_back(level.cell_lists.indices[entry]);
-        plain.push_back(level.positions[space.cell_dofs[entry]]);
+        resolved.push_back(of_cell[c * space.n_nodes() + node]);
+        plain.push_back(level.positions[space.list(cell, c)[node]]);
       }
     lists.masks.push_back(mask_of_face(cell_mask, space.dim, number));
     const ElementKind &kind = level.cell_lists.kinds[cell];
     lists.kinds.push_back({Geometry::cartesian, kind.constrained, kind.touches_halo});
   }
+  lists.width = space.n_components * nodes[0].size();
+  lists.read = [all = std::move(resolved), width = lists.width](const Size face, Index *indices) {
+    std::copy_n(&all[face * width], width, indices);
+  };
   elements = ElementSet(level.backend(), std::max(space.dim - 1, 1),
                         space.dim > 1 ? space.basis : Basis({0.5}, {{0.5}, {1.}}),
                         space.n_components, lists);

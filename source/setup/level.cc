@@ -105,63 +105,89 @@ Index Level::position_or_slot(const Index dof, const Index direct)
   return first_slot() + slot->second;
 }
 
-ElementKind Level::kind_of_list(const Index *first, const Index *last) const
+bool Level::touches_halo(const Index *first, const Index *last) const
 {
+  if (communicator().size() == 1)
+    return false;
   // Adding one turns `no_index` into zero.
   Index end = 0;
   for (; first != last; ++first)
     end = std::max(end, *first + 1);
-  ElementKind kind;
-  kind.constrained = end > first_slot();
-  kind.touches_halo = end > n_owned() && communicator().size() > 1;
-  return kind;
+  return end > n_owned();
+}
+
+void Level::read_plain_list(const Index cell, Index *indices) const
+{
+  std::transform(space.list(cell), space.list(cell) + space.n_cell_dofs(), indices,
+                 [&](const Index dof) { return positions[dof]; });
+}
+
+void Level::resolve_constrained_cell(const HangingMatcher &matcher, const Index cell,
+                                     Index *indices)
+{
+  const Size width = space.n_cell_dofs();
+  const Index *dofs = space.list(cell);
+  bool needs_lines = false, redirected = false;
+  for (Size i = 0; i < width; ++i) {
+    indices[i] = direct_index(space.constraints, dofs[i]);
+    redirected = redirected || (indices[i] != dofs[i] && indices[i] != no_index);
+    needs_lines = needs_lines || indices[i] == needs_line;
+  }
+  if (needs_lines)
+    cell_lists.masks[cell] = matcher.match(cell, indices).value_or(HangingMask());
+  for (Size i = 0; i < width; ++i)
+    indices[i] = position_or_slot(dofs[i], indices[i]);
+  cell_lists.kinds[cell].constrained =
+      needs_lines || (redirected && has_duplicates(indices, indices + width));
 }
 
 void Level::resolve_cells()
 {
   const HangingMatcher matcher(space);
-  const Size width = space.n_cell_dofs();
-  cell_lists.indices = large_vector<Index>(space.cell_dofs.size());
-  cell_lists.indices.resize(space.cell_dofs.size());
+  const Size width = cell_lists.width = space.n_cell_dofs();
   cell_lists.masks.resize(space.n_cells());
   cell_lists.kinds.resize(space.n_cells());
+  // Only the lists that constraints change are stored.
+  std::vector<Index> stored_numbers(space.n_cells(), no_index);
+  auto stored = large_vector<Index>(space.cell_dofs.size());
   for (Index cell = 0; cell < space.n_cells(); ++cell) {
-    const Index *dofs = space.list(cell);
-    Index *indices = &cell_lists.indices[cell * width];
-    bool has_constraints = false, needs_lines = false, redirected = false;
-    for (Size i = 0; i < width; ++i) {
-      indices[i] = positions[dofs[i]];
-      has_constraints |= space.constraints.has(dofs[i]);
-    }
-    if (has_constraints) {
-      for (Size i = 0; i < width; ++i) {
-        indices[i] = direct_index(space.constraints, dofs[i]);
-        redirected = redirected || (indices[i] != dofs[i] && indices[i] != no_index);
-        needs_lines = needs_lines || indices[i] == needs_line;
-      }
-      if (needs_lines)
-        cell_lists.masks[cell] = matcher.match(cell, indices).value_or(HangingMask());
-      for (Size i = 0; i < width; ++i)
-        indices[i] = position_or_slot(dofs[i], indices[i]);
+    // The two tests at the end give the same for DoFs as for their positions.
+    const Index *list = space.list(cell);
+    if (std::any_of(list, list + width,
+                    [&](const Index dof) { return space.constraints.has(dof); })) {
+      stored_numbers[cell] = static_cast<Index>(stored.size() / width);
+      stored.resize(stored.size() + width);
+      Index *indices = &stored[stored.size() - width];
+      resolve_constrained_cell(matcher, cell, indices);
+      list = indices;
     }
 
-    ElementKind &kind = cell_lists.kinds[cell] = kind_of_list(indices, indices + width);
+    ElementKind &kind = cell_lists.kinds[cell];
     kind.geometry = space.shapes.kind(cell);
     kind.in_brick = order.in_brick[cell] && !bricks.empty();
+    kind.touches_halo = touches_halo(list, list + width);
     // Coarse cells at degree 1 name periodic images by one DoF, with no constraint to show it.
-    kind.constrained = needs_lines || ((redirected || space.basis.degree() == 1) &&
-                                       has_duplicates(indices, indices + width));
+    kind.constrained =
+        kind.constrained || (space.basis.degree() == 1 && has_duplicates(list, list + width));
   }
+  cell_lists.read = [this, numbers = std::move(stored_numbers),
+                     lists = std::move(stored)](const Index cell, Index *indices) {
+    if (numbers[cell] == no_index)
+      read_plain_list(cell, indices);
+    else
+      std::copy_n(&lists[numbers[cell] * cell_lists.width], cell_lists.width, indices);
+  };
   cells = ElementSet(backend(), space.dim, space.basis, space.n_components, cell_lists);
 }
 
 void Level::resolve_bricks()
 {
-  for (const BrickGroup &group : order.bricks) {
-    std::vector<Index> shells;
-    shells.reserve(group.shell_dofs.size());
-    for (const Index dof : group.shell_dofs)
-      shells.push_back(position_or_slot(dof, direct_index(space.constraints, dof)));
+  for (BrickGroup &group : order.bricks) {
+    std::vector<Index> shells = std::move(group.shell_dofs);
+    for (Index &entry : shells)
+      entry = space.constraints.has(entry)
+                  ? position_or_slot(entry, direct_index(space.constraints, entry))
+                  : positions[entry];
 
     // Bricks cannot be sorted, since their inner DoFs follow their order. The longest run that
     // needs no other rank overlaps the exchange.
@@ -169,10 +195,16 @@ void Level::resolve_bricks()
     const Size width = shells.size() / n_bricks;
     Batch inside;
     for (Index brick = 0, run_start = 0; brick < n_bricks; ++brick)
-      if (kind_of_list(&shells[brick * width], shells.data() + (brick + 1) * width).touches_halo)
+      if (touches_halo(&shells[brick * width], shells.data() + (brick + 1) * width))
         run_start = brick + 1;
       else if (brick + 1 - run_start > inside.count)
         inside = {{}, run_start, brick + 1 - run_start};
+    // Only the last batch leaves lanes empty.
+    const Index alignment = element_alignment(backend()), run_end = inside.first + inside.count;
+    inside.first = std::min(run_end, (inside.first + alignment - 1) / alignment * alignment);
+    inside.count = run_end - inside.first;
+    if (run_end < n_bricks)
+      inside.count -= inside.count % alignment;
     const ElementKind outside{Geometry::cartesian, false, true};
     const Index end = inside.first + inside.count;
     bricks.push_back({Buffer<Index>(backend(), shells),
@@ -209,12 +241,12 @@ void Level::upload_constraints()
 
 const Index *Level::plain_indices() const
 {
-  if (plain_lists.size() == 0) {
-    std::vector<Index> indices(space.cell_dofs.size());
-    std::transform(space.cell_dofs.begin(), space.cell_dofs.end(), indices.begin(),
-                   [&](const Index dof) { return positions[dof]; });
-    plain_lists = cells.arrange(indices, space.n_cell_dofs(), no_index);
-  }
-  return plain_lists.data();
+  if (!plain_lists)
+    plain_lists = communicator().agree_on([&] {
+      return cells.arrange_from(
+          [&](const Index cell, Index *indices) { read_plain_list(cell, indices); },
+          space.n_cell_dofs(), no_index);
+    });
+  return plain_lists->data();
 }
 } // namespace lobatto::internal

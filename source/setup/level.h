@@ -7,10 +7,13 @@
 #include "setup/user_mesh.h"
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 namespace lobatto::internal
 {
+class HangingMatcher;
+
 /// Constraints that no index list or mask expresses. Each has a slot in the halo, after the ghosts,
 /// which holds the value of its line.
 struct GeneralConstraints
@@ -40,6 +43,9 @@ struct Level
 {
   /// Collective.
   Level(const Device &device, Discretisation discretisation, UserMesh user_mesh = {});
+  Level(const Level &) = delete;
+  Level &operator=(const Level &) = delete;
+  ~Level() = default;
 
   Backend &backend() const { return layout->backend(); }
   const Communicator &communicator() const { return layout->communicator; }
@@ -60,7 +66,8 @@ struct Level
         visit(term.dof, term.weight);
   }
 
-  /// The cells' lists with no constraint resolved, by place. Built on first use.
+  /// The cells' lists with no constraint resolved, by place. Built on first use, which is
+  /// collective.
   const Index *plain_indices() const;
 
   Discretisation space;
@@ -88,14 +95,16 @@ struct Level
   std::size_t bytes = 0;
 
 private:
+  void read_plain_list(Index cell, Index *indices) const;
+  void resolve_constrained_cell(const HangingMatcher &matcher, Index cell, Index *indices);
   void resolve_cells();
   void resolve_bricks();
   Index position_or_slot(Index dof, Index direct);
-  ElementKind kind_of_list(const Index *first, const Index *last) const;
+  bool touches_halo(const Index *first, const Index *last) const;
   Index first_entangled_position(const DofTable::ByRank &requested) const;
   void upload_constraints();
 
   std::unordered_map<Index, Index> slots;
-  mutable Buffer<Index> plain_lists;
+  mutable std::optional<Buffer<Index>> plain_lists;
 };
 } // namespace lobatto::internal

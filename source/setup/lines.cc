@@ -24,30 +24,36 @@ void simplify(Line &line, const double negligible)
 
 void Lines::set(const Index dof, Line line)
 {
-  if (dof >= present.size()) {
-    present.resize(dof + 1);
-    numbers.resize(dof + 1, no_index);
+  const Index page = dof / page_size;
+  if (page >= pages.size()) {
+    present.resize(page + 1);
+    pages.resize(page + 1, no_index);
   }
-  if (numbers[dof] == no_index) {
-    numbers[dof] = static_cast<Index>(lines.size());
+  if (pages[page] == no_index) {
+    pages[page] = static_cast<Index>(numbers.size());
+    numbers.resize(numbers.size() + page_size, no_index);
+  }
+  Index &number = numbers[pages[page] + dof % page_size];
+  if (number == no_index) {
+    number = static_cast<Index>(lines.size());
     lines.emplace_back();
   }
-  present[dof] = true;
-  lines[numbers[dof]] = std::move(line);
+  present[page] |= bit_of(dof);
+  lines[number] = std::move(line);
 }
 
 void Lines::erase(const Index dof)
 {
   if (has(dof))
-    present[dof] = false;
+    present[dof / page_size] &= ~bit_of(dof);
 }
 
 std::vector<Index> Lines::dofs() const
 {
   std::vector<Index> result;
-  for (Index dof = 0; dof < present.size(); ++dof)
-    if (present[dof])
-      result.push_back(dof);
+  for (Index page = 0; page < present.size(); ++page)
+    for (std::uint64_t bits = present[page]; bits != 0; bits &= bits - 1)
+      result.push_back(page * page_size + __builtin_ctzll(bits));
   return result;
 }
 
@@ -64,26 +70,26 @@ Line Lines::substitute(const Line &line) const
   return result;
 }
 
-void Lines::send(DofTable &table, const DofTable::ByRank &recipients)
+Lines::Mail Lines::send(const DofTable &table, const DofTable::ByRank &recipients,
+                        const std::function<int(int)> &new_owner) const
 {
-  // A line travels as a record that names its DoF, then one record for each term.
-  struct Record
-  {
-    GlobalIndex name;
-    double weight;
-    int owner;
-    int n_terms;
-  };
-  std::vector<std::vector<Record>> outgoing(recipients.size());
+  Mail outgoing(recipients.size());
   for (std::size_t rank = 0; rank < recipients.size(); ++rank)
     for (const Index dof : recipients[rank])
       if (const Line *line = find(dof)) {
         outgoing[rank].push_back({table.name(dof), 0, 0, static_cast<int>(line->size())});
-        for (const Term &term : *line)
-          outgoing[rank].push_back({table.name(term.dof), term.weight, table.owner(term.dof), 0});
+        for (const auto &[master, weight] : *line) {
+          const int owner = table.owner(master);
+          outgoing[rank].push_back(
+              {table.name(master), weight, new_owner ? new_owner(owner) : owner, 0});
+        }
       }
+  return table.communicator().exchange(outgoing);
+}
 
-  for (const auto &records : table.communicator().exchange(outgoing))
+void Lines::receive(DofTable &table, const Mail &mail)
+{
+  for (const auto &records : mail)
     for (auto head = records.begin(); head != records.end(); head += 1 + head->n_terms) {
       const Index dof = table.find(head->name);
       if (has(dof))
@@ -99,12 +105,12 @@ void Lines::pull_from_owners(DofTable &table)
 {
   for (Index ghost = table.n_owned(); ghost < table.size(); ++ghost)
     erase(ghost);
-  send(table, table.request(table.ghosts_by_owner()));
+  receive(table, send(table, table.request(table.ghosts_by_owner())));
 }
 
 void Lines::push_to_owners(DofTable &table)
 {
-  send(table, table.ghosts_by_owner());
+  receive(table, send(table, table.ghosts_by_owner()));
 }
 
 bool Lines::resolve(const Index dof)

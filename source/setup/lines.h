@@ -24,9 +24,15 @@ class Lines
 {
 public:
   /// Null if the DoF has no line. Valid until the next `set`.
-  const Line *find(const Index dof) const { return has(dof) ? &lines[numbers[dof]] : nullptr; }
+  const Line *find(const Index dof) const
+  {
+    return has(dof) ? &lines[numbers[pages[dof / page_size] + dof % page_size]] : nullptr;
+  }
 
-  bool has(const Index dof) const { return dof < present.size() && present[dof]; }
+  bool has(const Index dof) const
+  {
+    return dof / page_size < present.size() && (present[dof / page_size] & bit_of(dof)) != 0;
+  }
 
   void set(Index dof, Line line);
   void erase(Index dof);
@@ -46,15 +52,35 @@ public:
   /// Substitutes until no line names a DoF that has one, on any rank. Collective.
   void close(DofTable &table);
 
-private:
-  /// Sends the lines of `recipients[r]` to rank r. Incoming ones fill the DoFs that have none.
-  void send(DofTable &table, const DofTable::ByRank &recipients);
+  /// A line travels as a record that names its DoF, then one record for each term.
+  struct Record
+  {
+    GlobalIndex name;
+    double weight;
+    int owner;
+    int n_terms;
+  };
+  using Mail = std::vector<std::vector<Record>>;
 
+  /// Sends the lines of `recipients[r]` to rank r, and returns what arrives. `new_owner`, if given,
+  /// replaces the owners of their terms. Collective.
+  Mail send(const DofTable &table, const DofTable::ByRank &recipients,
+            const std::function<int(int)> &new_owner = nullptr) const;
+
+  /// Fills the DoFs that have no line. May add ghosts to `table`.
+  void receive(DofTable &table, const Mail &mail);
+
+private:
   /// One substitution in the line of `dof`. Returns whether it changed.
   bool resolve(Index dof);
 
-  // The bits stay in the cache, where most look-ups end.
-  std::vector<bool> present;
+  static constexpr Index page_size = 64;
+  static std::uint64_t bit_of(const Index dof) { return std::uint64_t(1) << (dof % page_size); }
+
+  // A word for each page of DoFs. The bits stay in the cache, where most look-ups end.
+  std::vector<std::uint64_t> present;
+  // Where each page starts in `numbers`. Most have no line, and take no room there.
+  std::vector<Index> pages;
   std::vector<Index> numbers;
   std::vector<Line> lines;
 };

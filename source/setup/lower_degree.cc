@@ -3,6 +3,7 @@
 // each of which interpolates the coarse ones (P).
 
 #include "base/gauss.h"
+#include "base/huge_pages.h"
 #include "setup/coarsening.h"
 #include "setup/grid_index.h"
 
@@ -93,7 +94,7 @@ Coarsening lower_degree(const Discretisation &fine, const int degree)
   coarse.basis = standard_basis(degree);
   coarse.tree = fine.tree;
   coarse.dofs = fine.dofs;
-  coarse.cell_dofs.resize(coarse.n_cells() * coarse.n_cell_dofs());
+  coarse.cell_dofs = large_vector(coarse.n_cells() * coarse.n_cell_dofs(), no_index);
 
   const auto candidates = naming_candidates(fine.dim, degree, fine.basis.degree());
   const auto values_at_coarse_nodes =

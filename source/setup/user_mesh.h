@@ -20,8 +20,9 @@ struct UserMesh
 {
   // By cell.
   std::vector<unsigned int> material_ids;
-  std::vector<unsigned int> active_indices;
-  unsigned int n_active_cells = 0;
+  /// `active_cell_index()`, or `index()` on a level; all are below `n_cell_indices`.
+  std::vector<unsigned int> cell_indices;
+  unsigned int n_cell_indices = 0;
 
   // By face on the boundary.
   std::vector<Face> boundary_faces;

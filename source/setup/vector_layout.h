@@ -5,6 +5,7 @@
 #include "backend/buffer.h"
 #include "backend/portable/basics.h"
 #include "base/communicator.h"
+#include "setup/owned_names.h"
 
 #include <cstdint>
 #include <utility>
@@ -12,15 +13,12 @@
 
 namespace lobatto::internal
 {
-/// A number that means the same DoF on all ranks.
-using GlobalIndex = std::uint64_t;
-
 /// Which entries a rank's part of a vector holds, and in which order.
 struct VectorLayout
 {
-  /// Collective. `owned` is ascending; its entry k is stored at `positions[k]`, or at k if
+  /// Collective. Entry k of `owned` is stored at `positions[k]`, or at k if
   /// `positions` is empty.
-  VectorLayout(Device device, Communicator communicator, const std::vector<GlobalIndex> &owned,
+  VectorLayout(Device device, Communicator communicator, const OwnedNames &owned,
                const std::vector<Index> &positions = {});
 
   Backend &backend() const { return device.backend(); }
@@ -32,6 +30,9 @@ struct VectorLayout
   /// Half-open.
   std::vector<std::pair<GlobalIndex, GlobalIndex>> owned_ranges;
   Buffer<Index> positions;
+  /// On a GPU, copies from and to the host are reordered through this, piece by piece. They involve
+  /// no other rank, so they must not run out of memory.
+  mutable Buffer<double> staging;
   /// Equal on all ranks, and equal for layouts that can share vectors.
   std::uint64_t fingerprint;
 };

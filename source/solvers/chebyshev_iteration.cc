@@ -36,8 +36,8 @@ ChebyshevIteration<Number>::estimate_upper_bound(const Buffer<Number> &new_inver
 {
   const VectorLayout &layout = *matrix().layout();
   Backend &backend = layout.backend();
-  Buffer<Number> start;
-  layout.communicator.agree([&] { start = Buffer<Number>(backend, layout.n_owned); });
+  auto start =
+      layout.communicator.agree_on([&] { return Buffer<Number>(backend, layout.n_owned); });
   // Scaling by D^½ excites all modes alike, however the coefficient jumps.
   matrix().fill_start_vector(start.data());
   for_each(backend, start.size(), DivideByRoot<Number>{start.data(), new_inverse_diagonal.data()});
@@ -61,8 +61,8 @@ void ChebyshevIteration<Number>::update()
 {
   matrix().require_symmetric("The Chebyshev iteration");
   const VectorLayout &layout = *matrix().layout();
-  Buffer<Number> diagonal;
-  layout.communicator.agree([&] { diagonal = Buffer<Number>(layout.backend(), layout.n_owned); });
+  auto diagonal = layout.communicator.agree_on(
+      [&] { return Buffer<Number>(layout.backend(), layout.n_owned); });
   matrix().compute_diagonal(diagonal.data());
   const double n_bad = layout.communicator.sum(
       reduce(layout.backend(), diagonal.size(), InvertDiagonal<Number>{{}, diagonal.data()})[0]);

@@ -25,8 +25,8 @@ public:
   virtual void solve(Number *x, const Number *rhs) = 0;
 };
 
-/// Every rank inverts the equilibrated matrix, and keeps its rows of the inverse on the device. For
-/// a singular matrix that is a generalised inverse.
+/// Every rank with unknowns inverts the equilibrated matrix, and keeps its rows of the inverse on
+/// the device. For a singular matrix that is a generalised inverse.
 template <typename Number>
 std::unique_ptr<CoarseSolver<Number>> make_dense_solver(LevelOperator<double> &matrix);
 

@@ -81,14 +81,16 @@ public:
         unknowns.push_back(level->positions[dof]);
     const std::vector<GlobalIndex> numbers = number_globally(*level, unknowns);
     first_row = unknowns.empty() ? 0 : numbers[unknowns[0]];
+    on_several_ranks = level->communicator().count(unknowns.empty() ? 0 : 1) > 1;
 
     std::vector<double> entries;
     level->communicator().agree([&] { entries = assemble(matrix, numbers); });
     level->communicator().sum(entries.data(), entries.size());
     level->communicator().agree([&] {
-      entries = generalised_inverse(std::move(entries), n);
+      const Size n_columns = unknowns.empty() ? 0 : n;
+      entries = generalised_inverse(std::move(entries), n_columns);
       std::vector<double> own_rows;
-      for (Size column = 0; column < n; ++column)
+      for (Size column = 0; column < n_columns; ++column)
         own_rows.insert(own_rows.end(), &entries[column * n + first_row],
                         entries.data() + column * n + first_row + unknowns.size());
       inverse = Buffer<double>(level->backend(), own_rows);
@@ -98,16 +100,16 @@ public:
   }
 
   const char *name() const override { return "dense"; }
-  bool stays_on_device() const override { return level->communicator().size() == 1; }
+  bool stays_on_device() const override { return !on_several_ranks; }
 
   void solve(Number *x, const Number *rhs) override
   {
     Backend &backend = level->backend();
-    if (!stays_on_device())
+    if (on_several_ranks)
       whole_rhs.set_zero();
     for_each(backend, positions.size(),
              GatherAsDouble<Number>{whole_rhs.data() + first_row, rhs, positions.data()});
-    if (!stays_on_device()) {
+    if (on_several_ranks) {
       std::vector<double> host = whole_rhs.download();
       level->communicator().sum(host.data(), n);
       backend.upload(whole_rhs.data(), host.data(), sizeof(double) * n);
@@ -137,6 +139,7 @@ private:
 
   std::shared_ptr<const Level> level;
   Size n, first_row = 0;
+  bool on_several_ranks = false;
   /// [column][this rank's row]
   Buffer<double> inverse;
   Buffer<Index> positions;

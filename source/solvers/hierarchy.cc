@@ -7,6 +7,7 @@
 #include "solvers/chebyshev_iteration.h"
 #include "solvers/coarse_solver.h"
 #include "solvers/level_sequence.h"
+#include "solvers/spread_vector.h"
 #include "solvers/transfer.h"
 
 #include <chrono>
@@ -66,11 +67,13 @@ public:
     for (Size s = 0; s < stages.size(); ++s) {
       const Stage &stage = stages[s];
       const Level &level = *stage.level;
-      rows.push_back({static_cast<unsigned int>(level.space.basis.degree()), level.layout->size,
-                      static_cast<unsigned int>(ranks.count(level.space.n_cells() > 0 ? 1 : 0)),
-                      stage.smoother ? stage.smoother->bounds() : std::pair(0., 0.),
-                      ranks.count(level.bytes + stage.bytes), measure_time ? seconds_from(s) : 0,
-                      stage.smoother ? "Chebyshev" : coarse_solver->name()});
+      rows.push_back(
+          {static_cast<unsigned int>(level.space.basis.degree()), level.layout->size,
+           static_cast<unsigned int>(ranks.count(level.space.n_cells() > 0 ? 1 : 0)),
+           stage.smoother ? stage.smoother->bounds() : std::pair(0., 0.),
+           ranks.count(level.bytes + (stage.gathering ? stage.spread->bytes : 0) + stage.bytes),
+           measure_time ? seconds_from(s) : 0,
+           stage.smoother ? "Chebyshev" : coarse_solver->name()});
     }
     for (Size s = 0; s + 1 < rows.size(); ++s)
       rows[s].seconds = std::max(0., rows[s].seconds - rows[s + 1].seconds);
@@ -86,6 +89,8 @@ private:
     /// To the next stage.
     std::unique_ptr<Transfer<LevelNumber>> transfer = nullptr;
 
+    /// With a gathering, what the transfer of the stage before reads and writes.
+    std::unique_ptr<SpreadVector<LevelNumber>> spread_vector = nullptr;
     Buffer<LevelNumber> rhs = {}, x = {}, spare = {};
     std::size_t bytes = 0;
   };
@@ -102,8 +107,14 @@ private:
     }
     stage.smoother->iterate(x, spare, rhs, true);
     stage.matrix->multiply_and_update({spare, rhs}, x);
-    stage.transfer->restrict_to(stages[s + 1].rhs.data(), spare);
-    stage.transfer->prolongate_and_add(x, cycle(s + 1));
+    LevelNumber *coarse_rhs = stages[s + 1].rhs.data();
+    SpreadVector<LevelNumber> *spread = stages[s + 1].spread_vector.get();
+    stage.transfer->restrict_to(spread != nullptr ? spread->data() : coarse_rhs, spare);
+    if (spread != nullptr)
+      spread->gather_into(coarse_rhs);
+    const LevelNumber *correction = cycle(s + 1);
+    stage.transfer->prolongate_and_add(x, spread != nullptr ? spread->spread_from(correction)
+                                                            : correction);
     stage.smoother->iterate(x, spare, rhs, false);
     return x;
   }
@@ -137,12 +148,14 @@ private:
     const Stage &stage = stages[s];
     Integrand<Target> integrand;
     ranks.agree([&] {
-      integrand =
-          s == 0 ? average_integrand<Target>(matrix->integrand(), *stage.level, *stage.level,
-                                             stage.first_child)
-                 : average_integrand<Target>(stages[s - 1].matrix->integrand(),
-                                             *stages[s - 1].level, *stage.level, stage.first_child);
+      integrand = s == 0 ? average_integrand<Target>(matrix->integrand(), *stage.level,
+                                                     *stage.level, stage.first_child)
+                         : average_integrand<Target>(stages[s - 1].matrix->integrand(),
+                                                     *stages[s - 1].level, *stage.spread,
+                                                     stage.first_child);
     });
+    if (stage.gathering)
+      return gather_integrand(std::move(integrand), *stage.gathering, *stage.level);
     return integrand;
   }
 
@@ -177,8 +190,11 @@ private:
   {
     Stage &stage = stages[s];
     if (s + 1 < stages.size())
-      stage.transfer = std::make_unique<Transfer<LevelNumber>>(*stage.level, *stages[s + 1].level,
+      stage.transfer = std::make_unique<Transfer<LevelNumber>>(*stage.level, *stages[s + 1].spread,
                                                                stages[s + 1].first_child);
+    if (stage.gathering)
+      stage.spread_vector = std::make_unique<SpreadVector<LevelNumber>>(
+          *stage.spread, *stage.gathering, *stage.level);
     ranks.agree([&] {
       for (Buffer<LevelNumber> *vector : {&stage.rhs, &stage.x, &stage.spare})
         *vector = Buffer<LevelNumber>::zeros(backend, stage.level->n_owned());

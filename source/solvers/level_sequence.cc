@@ -37,32 +37,77 @@ bool wraps_around(const Discretisation &space)
   }
   return false;
 }
+
+class SequenceBuilder
+{
+public:
+  SequenceBuilder(const std::shared_ptr<const Level> &finest, const MultigridData &options)
+      : levels{{finest, std::vector<Index>(finest->space.n_cells() + 1)}},
+        device(finest->layout->device), ranks(finest->communicator()),
+        min_dofs_per_rank(options.min_dofs_per_rank > 0 ? options.min_dofs_per_rank
+                          : device.is_gpu()             ? 100'000
+                                                        : 1'000)
+  {
+    std::iota(levels[0].first_child.begin(), levels[0].first_child.end(), 0);
+  }
+
+  const Level &last() const { return *levels.back().level; }
+
+  /// Returns whether `coarsen(discretisation)` gave a smaller level that can be used.
+  template <typename Coarsen>
+  bool append(const Coarsen &coarsen)
+  {
+    if (levels.size() > 1)
+      gather_last();
+    const Discretisation &fine = last().space;
+    Coarsening coarsening = coarsen(fine);
+    if (!ranks.any(coarsening.coarse.cell_dofs.size() < fine.cell_dofs.size()) ||
+        ranks.any(wraps_around(coarsening.coarse))) {
+      // The coarse solver runs on the host, where more ranks help.
+      levels.back().level = levels.back().spread;
+      levels.back().gathering.reset();
+      return false;
+    }
+    levels.push_back({std::make_shared<Level>(device, std::move(coarsening.coarse)),
+                      std::move(coarsening.first_child)});
+    return true;
+  }
+
+  std::vector<LinkedLevel> levels;
+
+private:
+  void gather_last()
+  {
+    const int old_stride = stride;
+    const auto n_hosts = [&] { return GlobalIndex(ranks.size() - 1) / stride + 1; };
+    while (n_hosts() > 1 && last().layout->size < n_hosts() * min_dofs_per_rank)
+      stride *= 2;
+    if (stride == old_stride)
+      return;
+    LinkedLevel &link = levels.back();
+    link.gathering.emplace(link.spread->space, stride);
+    link.level = std::make_shared<Level>(device, link.gathering->gather(link.spread->space));
+  }
+
+  const Device &device;
+  const Communicator &ranks;
+  GlobalIndex min_dofs_per_rank;
+  /// The ranks that still have cells are multiples of this.
+  int stride = 1;
+};
 } // namespace
 
 std::vector<LinkedLevel> level_sequence(const std::shared_ptr<const Level> &finest,
                                         const MultigridData &options)
 {
-  const Communicator &ranks = finest->communicator();
-  std::vector<LinkedLevel> levels = {{finest, std::vector<Index>(finest->space.n_cells() + 1)}};
-  std::iota(levels[0].first_child.begin(), levels[0].first_child.end(), 0);
-  const auto last = [&]() -> const Level & { return *levels.back().level; };
-  const auto append = [&](Coarsening coarsening) {
-    if (ranks.any(wraps_around(coarsening.coarse)))
-      return false;
-    levels.push_back({std::make_shared<Level>(finest->layout->device, std::move(coarsening.coarse)),
-                      std::move(coarsening.first_child)});
-    return true;
-  };
-
+  SequenceBuilder builder(finest, options);
+  bool goes_on = true;
   for (const unsigned int degree : coarse_degrees(finest->space.basis.degree(), options))
-    if (!append(lower_degree(last().space, static_cast<int>(degree))))
-      return levels;
-  while (options.coarsen_mesh && last().n_unknowns > options.max_dense_size) {
-    Coarsening coarsening = merge_families(last().space);
-    if (!ranks.any(coarsening.coarse.n_cells() < last().space.n_cells()) ||
-        !append(std::move(coarsening)))
-      break;
-  }
-  return levels;
+    goes_on = goes_on && builder.append([&](const Discretisation &fine) {
+      return lower_degree(fine, static_cast<int>(degree));
+    });
+  while (goes_on && options.coarsen_mesh && builder.last().n_unknowns > options.max_dense_size)
+    goes_on = builder.append(merge_families);
+  return std::move(builder.levels);
 }
 } // namespace lobatto::internal

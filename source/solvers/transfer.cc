@@ -1,5 +1,6 @@
 #include "solvers/transfer.h"
 
+#include "base/huge_pages.h"
 #include "setup/grid_index.h"
 
 namespace lobatto::internal
@@ -50,7 +51,9 @@ void Transfer<Number>::add_group(const Level &fine, const std::vector<Index> &fi
   const Discretisation &coarse = coarse_level.space;
   const ResolvedLists &lists = coarse_level.cell_lists;
   const std::vector<Size> offsets = fine_node_offsets(fine.space, families);
-  std::vector<Index> coarse_indices, fine_indices;
+  // Room that stays untouched costs nothing.
+  auto coarse_indices = large_vector<Index>(coarse.cell_dofs.size());
+  auto fine_indices = large_vector<Index>(fine.space.cell_dofs.size());
   std::vector<HangingMask> masks;
   for (Index cell = 0; cell < coarse.n_cells(); ++cell) {
     if ((first_child[cell + 1] - first_child[cell] > 1) != families ||
@@ -71,8 +74,8 @@ void Transfer<Number>::add_group(const Level &fine, const std::vector<Index> &fi
       fine_indices.resize(size_before);
       continue;
     }
-    const Index *indices = &lists.indices[cell * coarse.n_cell_dofs()];
-    coarse_indices.insert(coarse_indices.end(), indices, indices + coarse.n_cell_dofs());
+    coarse_indices.resize(coarse_indices.size() + lists.width);
+    lists.read(cell, &*(coarse_indices.end() - lists.width));
     masks.push_back(lists.masks[cell]);
   }
   if (masks.empty())

@@ -31,6 +31,7 @@ MultigridData options_of(const Settings &settings)
     data.coarse_solver = MultigridData::CoarseSolver::amg;
   if (!settings.is("max dense size", "default"))
     data.max_dense_size = settings.integer("max dense size");
+  data.min_dofs_per_rank = settings.integer("min dofs per rank");
   return data;
 }
 
@@ -82,6 +83,30 @@ void check_summary(Solver &solver)
   check("degrees " + settings.text("level degrees"), degrees == settings.integers("level degrees"));
   check("coarse solver " + settings.text("coarse method"),
         settings.is("coarse method", levels.back().method));
+}
+
+void check_gathering(Solver &solver)
+{
+  const Settings &settings = solver.problem->settings();
+  std::vector<unsigned int> n_ranks;
+  for (const LevelSummary &level : solver.M.summary())
+    n_ranks.push_back(level.n_ranks);
+  check("ranks " + settings.text("level ranks"), n_ranks == settings.integers("level ranks"));
+}
+
+/// Gathering joins split families, so the levels are the same only while the mesh stays.
+void check_against_spread_levels(Solver &solver)
+{
+  const Problem &problem = *solver.problem;
+  const Multigrid<double> spread(solver.A,
+                                 options_of(problem.settings().with("min dofs per rank", 1)));
+  check("a level has gathered", solver.M.summary()[1].n_ranks < spread.summary()[1].n_ranks);
+  const HostVector b = random_right_hand_side(problem);
+  HostVector x(b.size());
+  HostVector expected(b.size());
+  solver.M.vmult(x, b);
+  spread.vmult(expected, b);
+  check_at_most("the cycle is that of levels on all ranks", relative_error(x, expected), 1e-9);
 }
 
 void check_update(Solver &solver)
@@ -226,6 +251,8 @@ void run_case(const Settings &settings)
       {"convergence", check_convergence},
       {"symmetry", check_symmetry},
       {"summary", check_summary},
+      {"gathering", check_gathering},
+      {"spread levels", check_against_spread_levels},
       {"update", check_update},
       {"one rank", check_against_one_rank},
       {"finer mesh", check_against_finer_mesh},

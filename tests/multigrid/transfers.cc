@@ -89,7 +89,7 @@ void run_case(const Settings &settings)
     double error = 0;
     for (std::size_t l = 1; l < levels.size(); ++l) {
       const Level &fine = *levels[l - 1].level;
-      const Level &coarse = *levels[l].level;
+      const Level &coarse = *levels[l].spread;
       LevelPair pair{fine, coarse, {fine, coarse, levels[l].first_child}};
       error += checks.at(name)(pair);
     }

@@ -2,6 +2,7 @@
 
 #include "support/hash.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace lobatto::testing

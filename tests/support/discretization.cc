@@ -24,17 +24,6 @@ namespace
 {
 using namespace dealii;
 
-void reinit_constraints(AffineConstraints<double> &constraints,
-                        [[maybe_unused]] const IndexSet &owned, const IndexSet &relevant)
-{
-  constraints.clear();
-#if DEAL_II_VERSION_GTE(9, 6, 0)
-  constraints.reinit(owned, relevant);
-#else
-  constraints.reinit(relevant);
-#endif
-}
-
 /// The rule after the substitution x -> x + x (1 - x) / 4, which keeps the end points.
 Quadrature<1> skewed(const Quadrature<1> &rule)
 {
@@ -208,8 +197,9 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
 {
   const bool ties_vertices =
       settings.is("own lines", "vertices") || settings.is("own lines", "both");
-  reinit_constraints(result, dof_handler.locally_owned_dofs(),
-                     ties_vertices ? complete_index_set(dof_handler.n_dofs()) : relevant_dofs);
+  lobatto::internal::reinit_constraints(result, dof_handler.locally_owned_dofs(),
+                                        ties_vertices ? complete_index_set(dof_handler.n_dofs())
+                                                      : relevant_dofs);
   if (settings.is("hanging nodes", "constrained"))
     DoFTools::make_hanging_node_constraints(dof_handler, result);
   for (const unsigned int d : settings.integers("periodic"))

@@ -70,7 +70,9 @@ const std::map<std::string, std::string> &defaults()
       {"coarsen mesh", "yes"},
       {"coarse solver", "automatic"},
       {"max dense size", "default"},
+      {"min dofs per rank", "0"},
       {"level degrees", ""}, // what the summary must show
+      {"level ranks", ""},
       {"coarse method", ""},
   };
   return values;

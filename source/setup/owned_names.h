@@ -1,0 +1,48 @@
+#pragma once
+
+#include "backend/portable/basics.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// A number that means the same DoF on all ranks.
+using GlobalIndex = std::uint64_t;
+
+/// The ascending names of the entries that a rank owns. One range, the usual case, takes no memory,
+/// and copies share the others.
+class OwnedNames
+{
+public:
+  OwnedNames() = default;
+  OwnedNames(const GlobalIndex first, const Index count) : first(first), count(count) {}
+
+  OwnedNames(std::vector<GlobalIndex> names)
+      : first(names.empty() ? 0 : names.front()), count(static_cast<Index>(names.size()))
+  {
+    if (count > 0 && names.back() - first + 1 != count)
+      list = std::make_shared<const std::vector<GlobalIndex>>(std::move(names));
+  }
+
+  Index size() const { return count; }
+  GlobalIndex operator[](const Index k) const { return list ? (*list)[k] : first + k; }
+
+  /// `no_index` if the name is not among them.
+  Index find(const GlobalIndex name) const
+  {
+    if (!list)
+      return name - first < count ? static_cast<Index>(name - first) : no_index;
+    const auto place = std::lower_bound(list->begin(), list->end(), name);
+    return place != list->end() && *place == name ? static_cast<Index>(place - list->begin())
+                                                  : no_index;
+  }
+
+private:
+  GlobalIndex first = 0;
+  Index count = 0;
+  std::shared_ptr<const std::vector<GlobalIndex>> list;
+};
+} // namespace lobatto::internal

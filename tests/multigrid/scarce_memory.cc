@@ -1,0 +1,122 @@
+// Each allocation of a whole program fails once, on one rank. All ranks must hear of it and go on.
+
+#include "support/discretization.h"
+#include "support/driver.h"
+#include "support/report.h"
+
+#include "backend/backend.h"
+
+#include <lobatto/lobatto.h>
+
+#include <deal.II/lac/trilinos_sparse_matrix.h>
+#include <deal.II/lac/vector_memory.h>
+
+#include <cstdlib>
+
+namespace lobatto::testing
+{
+namespace
+{
+class ScarceBackend final : public internal::Backend
+{
+public:
+  std::string name() const override { return "with scarce memory"; }
+  void upload(void *to, const void *from, const std::size_t n) override { copy(to, from, n); }
+  void download(void *to, const void *from, const std::size_t n) override { copy(to, from, n); }
+
+  void copy(void *to, const void *from, const std::size_t n) override
+  {
+    std::copy_n(static_cast<const char *>(from), n, static_cast<char *>(to));
+  }
+
+  void set_zero(void *to, const std::size_t n) override
+  {
+    std::fill_n(static_cast<char *>(to), n, 0);
+  }
+
+  /// Counts down. The allocation that finds zero fails.
+  long n_before_failure = -1;
+
+private:
+  void *try_allocate(const std::size_t bytes, internal::Memory /*kind*/) override
+  {
+    constexpr std::size_t line = 64;
+    return n_before_failure-- == 0 ? nullptr : std::aligned_alloc(line, (bytes / line + 1) * line);
+  }
+
+  void deallocate(void *memory, internal::Memory /*kind*/) noexcept override { std::free(memory); }
+};
+
+void use_other_classes(const Space &space, const Operator<double> &A, const Vector<double> &x)
+{
+  Vector<double> y(space);
+  A.evaluate_residual(y, x);
+  const Gradient<double> gradient(space);
+  PointValues<double> at_points(space, 2);
+  gradient.vmult(at_points, x);
+  gradient.Tvmult(y, at_points);
+
+  dealii::TrilinosWrappers::SparseMatrix assembled;
+  A.assemble(assembled);
+  SparseMatrix<double> matrix(space.device(), assembled);
+  matrix.equilibrate();
+  Vector<double> in, out;
+  matrix.initialize_dof_vector(in);
+  matrix.initialize_dof_vector(out);
+  Chebyshev<double>(matrix).vmult(out, in);
+}
+
+/// Returns the error's text, or nothing.
+std::string solve(const Device &device, const Discretization<2> &input)
+{
+  try {
+    const Space space(device, *input.mapping, input.dof_handler, input.constraints);
+    const dealii::ScalarFunctionFromFunctionObject<2> coefficient(
+        [](const dealii::Point<2> &x) { return 1 + x.square(); });
+    const Operator<double> A(space, Laplace(coefficient).with_robin(1, 2.));
+    MultigridData options;
+    options.max_dense_size = input.settings.integer("max dense size");
+    options.min_dofs_per_rank = input.settings.integer("min dofs per rank");
+    const Vector<double> b = A.compute_right_hand_side({1.});
+    Vector<double> x(space);
+    dealii::SolverControl control(input.settings.integer("max iterations"), 1e-9 * b.l2_norm());
+    SolverCG<double>(control).solve(A, x, b, Multigrid<double>(A, options));
+    use_other_classes(space, A, x);
+  } catch (const Error &error) {
+    return error.what();
+  }
+  return "";
+}
+
+void run_case(const Settings &settings)
+{
+  const Discretization<2> input(settings);
+  const auto backend = std::make_shared<ScarceBackend>();
+  const Device device(backend);
+  const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
+  const unsigned int last = dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) - 1;
+  for (const unsigned int victim : {0U, last}) {
+    bool always_named = true;
+    long n = 0;
+    std::string error;
+    for (;; ++n) {
+      backend->n_before_failure = rank == victim ? n : -1;
+      error = solve(device, input);
+      dealii::GrowingVectorMemory<Vector<double>>::release_unused_memory();
+      if (dealii::Utilities::MPI::max(backend->n_before_failure, MPI_COMM_WORLD) >= 0)
+        break;
+      always_named = always_named && error.find("out of memory") != std::string::npos;
+    }
+    out() << "Failures on rank " << victim << std::endl;
+    check("each of more than 50 is named on all ranks", always_named && n > 50, std::to_string(n));
+    check("the solve after them converges", error.empty(), error);
+    check("no memory is left behind", device.allocated_bytes() == 0);
+  }
+}
+} // namespace
+} // namespace lobatto::testing
+
+int main(int argc, char **argv)
+{
+  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
+}
