@@ -6,10 +6,12 @@
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <random>
+#include <sstream>
 
 namespace solve
 {
@@ -19,9 +21,12 @@ std::string read_text_file(const fs::path &path)
 {
   std::ifstream file(path);
   std::string text;
-  for (std::string line; std::getline(file, line);) {
-    std::replace(line.begin(), line.end(), '\t', ' ');
-    text += boost::trim_right_copy(line) + '\n';
+  for (std::string piece; std::getline(file, piece);) {
+    std::replace(piece.begin(), piece.end(), '\t', ' ');
+    // A carriage return ends a line too, unless a line feed follows.
+    std::istringstream lines(boost::trim_right_copy(piece) + '\r');
+    for (std::string line; std::getline(lines, line, '\r');)
+      text += boost::trim_right_copy(line) + '\n';
   }
   if (!file.eof())
     fail("Cannot read ", path.string(), ": ", std::strerror(errno), ".");

@@ -50,14 +50,16 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
     check_vtk(text, dim);
     stream.str(with_standard_vtk_header(stream.str()));
     reader.read_vtk(stream);
-  } else if (extension == ".inp" && stream.peek() == '*')
+  } else if (extension == ".inp" && stream.peek() == '*') {
     reader.read_abaqus(stream);
-  else if (extension == ".inp" || extension == ".ucd") {
+    check_abaqus(text, mesh.n_used_vertices());
+  } else if (extension == ".inp" || extension == ".ucd") {
     check_ucd(text, dim);
     reader.read_ucd(stream);
-  } else if (extension == ".unv")
+  } else if (extension == ".unv") {
+    check_unv(text);
     reader.read_unv(stream);
-  else if (extension == ".vtu")
+  } else if (extension == ".vtu")
     reader.read_vtu(stream);
   else if (extension == ".mphtxt")
     reader.read_comsol_mphtxt(stream);

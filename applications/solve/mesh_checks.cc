@@ -2,11 +2,14 @@
 
 #include "errors.h"
 
+#include <boost/algorithm/string.hpp>
+
 #include <algorithm>
 #include <array>
 #include <charconv>
 #include <cmath>
 #include <map>
+#include <sstream>
 #include <string_view>
 #include <unordered_set>
 #include <vector>
@@ -303,5 +306,32 @@ void check_ucd(const std::string &text, const unsigned int dimension)
     contents.add_cell(shape);
   }
   contents.require_usable(dimension);
+}
+
+void check_unv(const std::string &text)
+{
+  // A line with -1 opens each section, and another closes it.
+  std::istringstream lines(text);
+  unsigned int n_marks = 0;
+  for (std::string line; std::getline(lines, line);)
+    n_marks += boost::trim_copy(line) == "-1" ? 1 : 0;
+  if (n_marks < 4 || n_marks % 2 != 0)
+    fail("The file ends early.");
+}
+
+void check_abaqus(const std::string &text, const unsigned int n_used_nodes)
+{
+  std::istringstream lines(text);
+  std::string keyword;
+  unsigned int n_nodes = 0;
+  for (std::string line; std::getline(lines, line);)
+    if (line.empty() || boost::starts_with(line, "**"))
+      continue;
+    else if (line[0] == '*')
+      keyword = boost::to_upper_copy(boost::trim_copy(line.substr(0, line.find(','))));
+    else if (keyword == "*NODE")
+      ++n_nodes;
+  if (keyword == "*ELEMENT" && n_used_nodes < n_nodes)
+    fail("The file ends early: its cells use ", n_used_nodes, " of its ", n_nodes, " nodes.");
 }
 } // namespace solve

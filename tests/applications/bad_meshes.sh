@@ -20,3 +20,5 @@ for mesh in layers-2.2.msh layers-4.1.msh layers.vtk layers.ucd layers.unv; do
   head -c $(($(wc -c <$mesh) * 6 / 10)) $mesh >"cut-$mesh"
   refused --mesh "cut-$mesh" --dim 2
 done
+head -n -1 layers.inp >cut.inp
+refused --mesh cut.inp --dim 2

@@ -9,8 +9,10 @@ integral() { solve "$@" | grep '^integral:'; }
 # Runs a command that must fail in time, with one line on stderr, and prints that line.
 refused() {
   local status=0
-  # shellcheck disable=SC2086
-  timeout 60 $LAUNCH lobatto-solve "$@" >stdout 2>stderr || status=$?
+  : >stderr
+  # The launcher has a report of its own, which stays apart.
+  # shellcheck disable=SC2086,SC2016
+  timeout 60 $LAUNCH sh -c 'exec lobatto-solve "$@" 2>>stderr' sh "$@" >stdout || status=$?
   ((status == 1)) || echo "The status is $status."
   sed 's/^lobatto-solve: error: //' stderr
 }

@@ -17,6 +17,10 @@ for mesh in layers-2.2.msh layers-4.1.msh layers.ucd layers.vtk; do
   echo "$mesh $(integral "$folder/LAYERS.PRM")"
 done
 
+tr '\n' '\r' <layers-2.2.msh >"$folder/layers-2.2.msh"
+tr '\n' '\r' <layers.prm >"$folder/layers.prm"
+echo "carriage returns alone $(integral "$folder/layers.prm")"
+
 # These two files have no ids. The series for a 2 x 1 rectangle gives 0.1143408386.
 for mesh in layers.inp layers.unv; do
   roughen $mesh >"$folder/${mesh^^}"
