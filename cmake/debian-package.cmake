@@ -9,4 +9,9 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
     "A C++ library with its headers and CMake package, and the programs\nlobatto-solve and lobatto-bench.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "libdeal.ii-dev (>= ${DEAL_II_VERSION})")
+# dpkg finds NVRTC only if it came from a package. These are NVIDIA's and Debian's names for it.
+if(LOBATTO_CUDA_VERSION MATCHES "^([0-9]+)\\.([0-9]+)")
+  set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
+      "cuda-nvrtc-${CMAKE_MATCH_1}-${CMAKE_MATCH_2} | libnvrtc${CMAKE_MATCH_1}")
+endif()
 include(CPack)

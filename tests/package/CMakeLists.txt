@@ -9,5 +9,6 @@ endfunction()
 
 if(TARGET lobatto-solve)
   lobatto_add_package_test(installed)
+  lobatto_add_package_test(debian)
 endif()
 lobatto_add_package_test(configuration)

@@ -1,0 +1,10 @@
+# The Debian package names what it needs, and its files work where they are unpacked.
+
+{ type dpkg-shlibdeps file && dpkg-query -W libdeal.ii-dev; } >&2 || exit 77
+cpack --config "$BUILD_DIR/CPackConfig.cmake" -B "$PWD" >&2
+dpkg-deb --field lobatto_*.deb Depends | tr , '\n' | grep -oE 'libdeal.ii-(dev)?|libopenmpi' | sort -u
+dpkg-deb --extract lobatto_*.deb root
+root/usr/bin/lobatto-solve "$LOBATTO_SOURCE_DIR/tests/applications/input/layers.prm" | grep integral
+cmake -S root/usr/share/doc/lobatto/applications/tutorials/1-poisson -B build \
+  -DCMAKE_PREFIX_PATH="$PWD/root/usr" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" >&2
+echo "A project finds the package."
