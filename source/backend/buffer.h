@@ -2,6 +2,7 @@
 
 #include "backend/backend.h"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -31,6 +32,24 @@ public:
   {
     Buffer result(backend, size);
     result.set_zero();
+    return result;
+  }
+
+  /// `n_rows` rows of `width` items, which `fill(row, items)` writes. Touching new memory for a
+  /// whole copy on the host would take longer than that.
+  template <typename Fill>
+  static Buffer in_pieces(Backend &backend, const std::size_t n_rows, const std::size_t width,
+                          const Fill &fill)
+  {
+    const std::size_t step = std::min(n_rows, (std::size_t(1) << 18U) / width + 1);
+    std::vector<T> piece(step * width);
+    Buffer result(backend, n_rows * width);
+    for (std::size_t first = 0; first < n_rows; first += step) {
+      const std::size_t count = std::min(step, n_rows - first);
+      for (std::size_t k = 0; k < count; ++k)
+        fill(first + k, &piece[k * width]);
+      backend.upload(result.data() + first * width, piece.data(), sizeof(T) * count * width);
+    }
     return result;
   }
 

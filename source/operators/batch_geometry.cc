@@ -70,9 +70,8 @@ BatchGeometry<Number>::BatchGeometry(const ElementSet &elements, const Batch &ba
   const PointLayout layout =
       point_layout<Number>(*elements.backend, dim, elements.basis.n_points());
   const Size n_padded = Size(batch.count + layout.lanes - 1) / layout.lanes * layout.lanes;
-  std::vector<Number> host;
   std::vector<double> numbers, jacobians;
-  for (Size k = 0; k < n_padded; ++k) {
+  const auto describe = [&](const Size k) {
     // Spare lanes repeat the last element.
     const Index cell = elements.elements[batch.first + std::min<Size>(k, batch.count - 1)];
     numbers.clear();
@@ -84,13 +83,18 @@ BatchGeometry<Number>::BatchGeometry(const ElementSet &elements, const Batch &ba
       shapes->jacobians(cell, jacobians);
       describe_points(kind, dim, traits.tests_value, jacobians, layout, numbers);
     }
-    size = static_cast<Index>(numbers.size());
-    host.resize(n_padded * size);
-    Number *first = &host[layout.interleave(k, 0, size)];
-    for (Size i = 0; i < size; ++i)
-      first[i * layout.lanes] = static_cast<Number>(numbers[i]);
-  }
-  data = Buffer<Number>(*elements.backend, host);
+  };
+  describe(0);
+  size = static_cast<Index>(numbers.size());
+  data = Buffer<Number>::in_pieces(*elements.backend, n_padded / layout.lanes,
+                                   Size(size) * layout.lanes, [&](const Size group, Number *items) {
+                                     for (Size lane = 0; lane < layout.lanes; ++lane) {
+                                       describe(group * layout.lanes + lane);
+                                       for (Size i = 0; i < size; ++i)
+                                         items[layout.interleave(lane, i, size)] =
+                                             static_cast<Number>(numbers[i]);
+                                     }
+                                   });
 }
 
 template struct BatchGeometry<float>;

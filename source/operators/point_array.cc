@@ -2,6 +2,7 @@
 
 #include "backend/elementwise/point_entries.h"
 #include "backend/loops.h"
+#include "base/huge_pages.h"
 #include "setup/coarsening.h"
 
 #include <numeric>
@@ -39,7 +40,7 @@ void PointArray<Number>::upload(const std::function<void(Index, std::vector<doub
   const PointLayout points = layout();
   const std::vector<Size> offsets = point_offsets(points);
   const Size entry_stride = stride();
-  std::vector<Number> host(values.size());
+  std::vector<Number> host = large_vector(values.size(), Number(0));
   std::vector<double> of_element(offsets.size() * entries);
   for (Index element = 0; element < set.places.size(); ++element) {
     fill(element, of_element);

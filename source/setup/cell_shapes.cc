@@ -1,6 +1,7 @@
 #include "setup/cell_shapes.h"
 
 #include "base/fail.h"
+#include "base/huge_pages.h"
 #include "setup/grid_index.h"
 
 #include <algorithm>
@@ -143,19 +144,26 @@ CellShapes::CellShapes(const int dim, const Rule &rule)
 {
 }
 
-void CellShapes::append(const Geometry kind, const MultilinearMap &map)
+std::vector<double> &CellShapes::append(const Geometry kind, const MultilinearMap &map,
+                                        const Size n_more)
 {
+  const Size length = (dim << dim) + n_more;
+  if (blocks.empty() || blocks.back().size() + length > blocks.back().capacity())
+    blocks.push_back(large_vector<double>(
+        std::max(length, Size(4096) << std::min<Size>(2 * blocks.size(), 12))));
+  std::vector<double> &block = blocks.back();
   kinds.push_back(kind);
-  starts.push_back(pool.size());
-  pool.insert(pool.end(), map.coefficients.begin(),
-              map.coefficients.begin() + (kind == Geometry::cartesian ? dim : dim << dim));
+  starts.push_back({Index(blocks.size() - 1), Index(block.size())});
+  block.insert(block.end(), map.coefficients.begin(),
+               map.coefficients.begin() + (kind == Geometry::cartesian ? dim : dim << dim));
   for (int d = 0; kind == Geometry::cartesian && d < dim; ++d)
-    pool.push_back(map(1 << d, d));
+    block.push_back(map(1 << d, d));
+  return block;
 }
 
 void CellShapes::add(const MultilinearMap &map)
 {
-  append(map.classify(), map);
+  append(map.classify(), map, 0);
 }
 
 bool CellShapes::matches(const MultilinearMap &map, const std::vector<double> &jacobians,
@@ -184,16 +192,16 @@ void CellShapes::add(const MultilinearMap &map, const std::vector<double> &jacob
 {
   if (matches(map, jacobians, positions))
     return add(map);
-  append(Geometry::curved, map);
-  pool.insert(pool.end(), jacobians.begin(), jacobians.end());
-  pool.insert(pool.end(), positions.begin(), positions.end());
+  std::vector<double> &block = append(Geometry::curved, map, jacobians.size() + positions.size());
+  block.insert(block.end(), jacobians.begin(), jacobians.end());
+  block.insert(block.end(), positions.begin(), positions.end());
 }
 
 MultilinearMap CellShapes::map(const Index cell) const
 {
   MultilinearMap map{dim};
   const bool cartesian = kind(cell) == Geometry::cartesian;
-  std::copy_n(&pool[starts[cell]], cartesian ? dim : dim << dim, map.coefficients.begin());
+  std::copy_n(record(cell), cartesian ? dim : dim << dim, map.coefficients.begin());
   for (int d = 0; cartesian && d < dim; ++d)
     map(1 << d, d) = width(cell, d);
   return map;
@@ -203,7 +211,7 @@ void CellShapes::jacobians(const Index cell, std::vector<double> &result) const
 {
   result.resize(reference_points.size() * dim);
   if (kind(cell) == Geometry::curved) {
-    std::copy_n(&pool[starts[cell] + (dim << dim)], result.size(), result.begin());
+    std::copy_n(record(cell) + (dim << dim), result.size(), result.begin());
     return;
   }
   const MultilinearMap cell_map = map(cell);
@@ -215,8 +223,7 @@ void CellShapes::positions(const Index cell, std::vector<double> &result) const
 {
   result.resize(reference_points.size());
   if (kind(cell) == Geometry::curved) {
-    std::copy_n(&pool[starts[cell] + (dim << dim) + result.size() * dim], result.size(),
-                result.begin());
+    std::copy_n(record(cell) + (dim << dim) + result.size() * dim, result.size(), result.begin());
     return;
   }
   const MultilinearMap cell_map = map(cell);

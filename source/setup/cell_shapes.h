@@ -57,7 +57,7 @@ public:
   MultilinearMap map(Index cell) const;
 
   /// The edge along `axis` of a Cartesian cell.
-  double width(const Index cell, const int axis) const { return pool[starts[cell] + dim + axis]; }
+  double width(const Index cell, const int axis) const { return record(cell)[dim + axis]; }
 
   void jacobians(Index cell, std::vector<double> &result) const;
   void positions(Index cell, std::vector<double> &result) const;
@@ -66,17 +66,28 @@ public:
   void require_positive(Index cell) const;
 
 private:
-  void append(Geometry kind, const MultilinearMap &map);
+  /// Starts a cell's record, and returns the block that has room for `n_more` numbers after the
+  /// map.
+  std::vector<double> &append(Geometry kind, const MultilinearMap &map, Size n_more);
+  const double *record(const Index cell) const
+  {
+    return &blocks[starts[cell].block][starts[cell].offset];
+  }
   bool matches(const MultilinearMap &map, const std::vector<double> &jacobians,
                const std::vector<double> &positions) const;
 
   int dim = 1;
   std::vector<double> reference_points;
   std::vector<Geometry> kinds;
-  // A Cartesian cell has its origin and widths. Others have their map, and curved cells then their
-  // Jacobians and positions.
-  std::vector<std::size_t> starts;
-  std::vector<double> pool;
+  struct Start
+  {
+    Index block, offset;
+  };
+  std::vector<Start> starts;
+  // A Cartesian cell's record has its origin and widths. Others have their map, and curved cells
+  // then their Jacobians and positions. Blocks never grow, since copying them took longer than
+  // filling them.
+  std::vector<std::vector<double>> blocks;
 };
 
 /// Lengths that differ by at most this fraction count as equal.

@@ -60,20 +60,12 @@ struct ElementSet
   template <typename T, typename Read>
   Buffer<T> arrange_from(const Read &read, const Size width, const T padding) const
   {
-    // Touching new memory for a whole copy would take longer than the work itself.
-    const Size step = std::min<Size>(n_places, (Size(1) << 18U) / width + 1);
-    std::vector<T> piece(step * width);
-    Buffer<T> arranged(*backend, n_places * width);
-    for (Size first = 0; first < n_places; first += step) {
-      const Size count = std::min(step, n_places - first);
-      for (Size k = 0; k < count; ++k)
-        if (const Index element = elements[first + k]; element != no_index)
-          read(element, &piece[k * width]);
-        else
-          std::fill_n(&piece[k * width], width, padding);
-      backend->upload(arranged.data() + first * width, piece.data(), sizeof(T) * count * width);
-    }
-    return arranged;
+    return Buffer<T>::in_pieces(*backend, n_places, width, [&](const Size place, T *items) {
+      if (elements[place] != no_index)
+        read(elements[place], items);
+      else
+        std::fill_n(items, width, padding);
+    });
   }
 
   template <typename T>
