@@ -47,8 +47,7 @@ std::vector<Run> list_runs(const Options &options, Report &report, const bool on
 {
   std::vector<Run> runs;
   const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
-    runs.push_back(
-        {options, report, kernel, precision, device, Stopwatch(device, options.lock_file)});
+    runs.push_back({options, report, kernel, precision, device, Stopwatch(device)});
   };
   for (const std::string &kernel : options.kernels)
     if (kernel == "trilinos-amg" && on_meshes)
@@ -82,6 +81,8 @@ void run_on_meshes(const Options &options, Report &report)
     return;
   for (const MeshChoice &choice : list_meshes(options)) {
     const auto problem = Problem::make(choice);
+    // Set-up and checks use the device too, and would slow another process's timing.
+    const Turn turn(options.lock_file);
     for (const Run &run : runs)
       if (run.kernel == "solve")
         time_solve(run, *problem);
@@ -94,7 +95,8 @@ void run_on_meshes(const Options &options, Report &report)
 
 void run_without_meshes(const Options &options, Report &report)
 {
-  for (const Run &run : list_runs(options, report, false))
+  for (const Run &run : list_runs(options, report, false)) {
+    const Turn turn(options.lock_file);
     if (run.kernel == "bisection")
       for (const double size : sizes_or(options, 2000))
         time_bisection(run, static_cast<std::size_t>(size));
@@ -102,6 +104,7 @@ void run_without_meshes(const Options &options, Report &report)
       for (const double size : sizes_or(options, 1e7))
         for (const unsigned int block_size : options.block_sizes)
           time_sparse_matrix(run, size, block_size);
+  }
 }
 
 void run_all(const Options &options)

@@ -29,7 +29,7 @@ and all combinations run. Each mesh is built once.
   --block-size LIST        for scaling and sparse-vmult (default 1)
   --summary         print Multigrid's levels and their times to standard error
   --format FORMAT   table (default) or json
-  --lock FILE       take turns at timing with other processes that name this file
+  --lock FILE       take turns at the device with other processes that name this file
   --help
 )";
 

@@ -12,6 +12,7 @@
 #include <deal.II/lac/solver_cg.h>
 #include <deal.II/lac/trilinos_precondition.h>
 #include <deal.II/lac/trilinos_sparse_matrix.h>
+#include <deal.II/lac/vector_memory.h>
 
 #include <iostream>
 #include <optional>
@@ -108,8 +109,10 @@ void time_solve_in(const Run &run, const Problem &problem)
             .number("first_s", first_seconds)
             .check(relative_residual(matrix, x, b), allowed_drift * tolerance));
     if (run.options.print_summary)
-      stopwatch.in_turn([&] { multigrid->print_summary(std::cerr, true); });
+      multigrid->print_summary(std::cerr, true);
   }
+  // The solver's vectors would otherwise count against the next problem's memory.
+  dealii::GrowingVectorMemory<lobatto::Vector<Number>>::release_unused_memory();
 }
 } // namespace
 

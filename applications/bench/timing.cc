@@ -13,42 +13,25 @@
 
 namespace bench
 {
-namespace
+Turn::Turn(const std::string &file)
 {
-/// Rank 0 holds the file's lock for as long as the object lives.
-class Turn
-{
-public:
-  explicit Turn(const std::string &file)
-  {
-    if (file.empty())
-      return;
-    int rank = 0;
-    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
-    if (rank == 0)
-      descriptor = open(file.c_str(), O_CREAT | O_RDONLY | O_CLOEXEC, 0666);
-    if (sum_over_ranks(rank == 0 && flock(descriptor, LOCK_EX) != 0 ? 1 : 0) > 0)
-      throw std::runtime_error("Cannot lock the file \"" + file + "\".");
-  }
-
-  Turn(const Turn &) = delete;
-  Turn &operator=(const Turn &) = delete;
-
-  ~Turn()
-  {
-    if (descriptor >= 0)
-      close(descriptor);
-  }
-
-private:
-  int descriptor = -1;
-};
-} // namespace
-
-Stopwatch::Stopwatch(lobatto::Device device, std::string lock_file)
-    : device(std::move(device)), lock_file(std::move(lock_file))
-{
+  if (file.empty())
+    return;
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (rank == 0)
+    descriptor = open(file.c_str(), O_CREAT | O_RDONLY | O_CLOEXEC, 0666);
+  if (sum_over_ranks(rank == 0 && flock(descriptor, LOCK_EX) != 0 ? 1 : 0) > 0)
+    throw std::runtime_error("Cannot lock the file \"" + file + "\".");
 }
+
+Turn::~Turn()
+{
+  if (descriptor >= 0)
+    close(descriptor);
+}
+
+Stopwatch::Stopwatch(lobatto::Device device) : device(std::move(device)) {}
 
 double Stopwatch::once(const Work &work) const
 {
@@ -74,7 +57,6 @@ double Stopwatch::median(const Work &work, const Work &wait) const
     });
   };
   const double warm_up = time_batch(1);
-  const Turn turn(lock_file);
   const double estimate = warm_up > 2 ? warm_up : time_batch(1);
   const int batch_size = static_cast<int>(std::min(std::ceil(batch_seconds / estimate), 1000.));
   std::vector<double> samples(estimate > 0.5 ? 3 : estimate > 0.02 ? 7 : 15);
@@ -82,12 +64,6 @@ double Stopwatch::median(const Work &work, const Work &wait) const
     sample = time_batch(batch_size);
   std::sort(samples.begin(), samples.end());
   return samples[samples.size() / 2] / batch_size;
-}
-
-void Stopwatch::in_turn(const Work &work) const
-{
-  const Turn turn(lock_file);
-  work();
 }
 
 double sum_over_ranks(double value)

@@ -7,14 +7,26 @@
 
 namespace bench
 {
+/// Rank 0 holds the lock of the file, if one is named, for as long as the object lives. Collective.
+class Turn
+{
+public:
+  explicit Turn(const std::string &file);
+  Turn(const Turn &) = delete;
+  Turn &operator=(const Turn &) = delete;
+  ~Turn();
+
+private:
+  int descriptor = -1;
+};
+
 /// Times work on a device by the wall clock of the slowest rank. All calls are collective.
 class Stopwatch
 {
 public:
   using Work = std::function<void()>;
 
-  /// With a `lock_file`, `median` waits until no other process that names the file is in it.
-  explicit Stopwatch(lobatto::Device device, std::string lock_file = {});
+  explicit Stopwatch(lobatto::Device device);
 
   double once(const Work &work) const;
 
@@ -22,9 +34,6 @@ public:
   /// work that is not in the device's queue.
   double median(
       const Work &work, const Work &wait = [] {}) const;
-
-  /// Runs `work`, which does its own timing, under the lock.
-  void in_turn(const Work &work) const;
 
   /// Bytes read and written a second, over all ranks, by a copy of `vector` on the device.
   template <typename Vector>
@@ -37,7 +46,6 @@ public:
 
 private:
   lobatto::Device device;
-  std::string lock_file;
 };
 
 double sum_over_ranks(double value);
