@@ -9,6 +9,7 @@ grep -qF "=> $prefix/" libraries && echo "lobatto-solve loads the library of its
 "$prefix/bin/lobatto-solve" "$LOBATTO_SOURCE_DIR/tests/applications/input/layers.prm" | grep integral
 
 cp -r "$prefix/share/doc/lobatto/applications/tutorials/4-newton" project
-cmake -S project -B build -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" >&2
+cmake -S project -B build -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" \
+  -DCMAKE_CXX_FLAGS="$CXXFLAGS" >&2
 cmake --build build >&2
 build/newton
