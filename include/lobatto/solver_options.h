@@ -64,8 +64,8 @@ struct MultigridData
   /// Coarsening stops at a level with at most this many unknowns.
   unsigned int max_dense_size = 1000;
 
-  /// A coarse level with fewer DoFs than this for each rank gathers onto fewer ranks. 0 stands for
-  /// 1,000 on the CPU and 100,000 on a GPU.
+  /// A coarse level with fewer DoFs than this for each rank gathers onto fewer ranks before it
+  /// is coarsened further. 0 stands for 1,000 on the CPU and 100,000 on a GPU.
   unsigned int min_dofs_per_rank = 0;
 };
 

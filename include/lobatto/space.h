@@ -30,8 +30,8 @@ struct Level;
 /// A finite-element space on a device: DoF layout, geometry, constraints and ghost exchange.
 ///
 /// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
-/// away. Once the mesh is refined or cleared, operators on the space throw. Spaces on one
-/// DoFHandler and device share vectors, whatever their mappings, constraints and quadratures.
+/// away. Once the mesh is refined or cleared, operators on the space throw. Spaces on the same
+/// DoFs and device share vectors, whatever their mappings, constraints and quadratures.
 class Space
 {
 public:

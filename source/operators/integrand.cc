@@ -1,5 +1,6 @@
 #include "operators/integrand.h"
 
+#include "base/fail.h"
 #include "physics/functions.h"
 #include "setup/coarsening.h"
 
@@ -83,6 +84,22 @@ std::shared_ptr<PointArray<Number>> gather_points(const PointArray<Number> &spre
   });
   return gathered;
 }
+
+/// Ranks may have different constants, or constants beside values for each cell.
+template <typename Number>
+void take_common_form(CoefficientEntry<Number> &entry, const Level &level)
+{
+  using Varies = typename CoefficientEntry<Number>::Varies;
+  const Communicator &ranks = level.communicator();
+  const bool by_point = entry.varies == Varies::by_point;
+  require(ranks.count(by_point ? 1 : 0) % ranks.size() == 0,
+          "Multigrid needs a coefficient that is a function, or given at points, to be so on all "
+          "ranks.");
+  const double largest = ranks.max(entry.constant);
+  if (ranks.any(entry.varies == Varies::by_cell || entry.constant != largest) &&
+      entry.varies == Varies::never)
+    entry = {Varies::by_cell, 0, std::vector<double>(level.space.n_cells(), entry.constant)};
+}
 } // namespace
 
 bool is_isotropic(const PointFunction &function)
@@ -128,12 +145,13 @@ Integrand<Number> average_integrand(const Integrand<FineNumber> &integrand, cons
 
 template <typename Number>
 Integrand<Number> gather_integrand(Integrand<Number> integrand, const Gathering &gathering,
-                                   const Level &gathered)
+                                   const Level &spread, const Level &gathered)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
   integrand.robin = gather_faces(std::move(integrand.robin), gathering);
   std::map<std::shared_ptr<const PointArray<Number>>, std::shared_ptr<PointArray<Number>>> moved;
-  for (CoefficientEntry<Number> &entry : integrand.coefficients)
+  for (CoefficientEntry<Number> &entry : integrand.coefficients) {
+    take_common_form(entry, spread);
     if (entry.varies == Varies::by_cell)
       entry.by_cell = gathering.move_with_cells(std::move(entry.by_cell));
     else if (entry.varies == Varies::by_point) {
@@ -142,11 +160,14 @@ Integrand<Number> gather_integrand(Integrand<Number> integrand, const Gathering 
         array = gather_points(*entry.by_point, gathering, gathered);
       entry.by_point = array;
     }
+  }
   return integrand;
 }
 
-template Integrand<float> gather_integrand(Integrand<float>, const Gathering &, const Level &);
-template Integrand<double> gather_integrand(Integrand<double>, const Gathering &, const Level &);
+template Integrand<float> gather_integrand(Integrand<float>, const Gathering &, const Level &,
+                                           const Level &);
+template Integrand<double> gather_integrand(Integrand<double>, const Gathering &, const Level &,
+                                            const Level &);
 
 #define LOBATTO_INSTANTIATE(Number, FineNumber)                                                    \
   template Integrand<Number> average_integrand(const Integrand<FineNumber> &, const Level &,       \

@@ -51,8 +51,8 @@ template <typename Number, typename FineNumber>
 Integrand<Number> average_integrand(const Integrand<FineNumber> &integrand, const Level &fine,
                                     const Level &coarse, const std::vector<Index> &first_child);
 
-/// The same integrand on the level that `gathering` has made. Collective.
+/// The same integrand on the level that `gathering` has made of `spread`. Collective.
 template <typename Number>
 Integrand<Number> gather_integrand(Integrand<Number> integrand, const Gathering &gathering,
-                                   const Level &gathered);
+                                   const Level &spread, const Level &gathered);
 } // namespace lobatto::internal

@@ -155,7 +155,7 @@ private:
                                                      stage.first_child);
     });
     if (stage.gathering)
-      return gather_integrand(std::move(integrand), *stage.gathering, *stage.level);
+      return gather_integrand(std::move(integrand), *stage.gathering, *stage.spread, *stage.level);
     return integrand;
   }
 

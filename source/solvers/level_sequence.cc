@@ -45,7 +45,7 @@ public:
       : levels{{finest, std::vector<Index>(finest->space.n_cells() + 1)}},
         device(finest->layout->device), ranks(finest->communicator()),
         min_dofs_per_rank(options.min_dofs_per_rank > 0 ? options.min_dofs_per_rank
-                          : device.is_gpu()             ? 100'000
+                          : ranks.any(device.is_gpu())  ? 100'000
                                                         : 1'000)
   {
     std::iota(levels[0].first_child.begin(), levels[0].first_child.end(), 0);

@@ -109,6 +109,25 @@ void check_against_spread_levels(Solver &solver)
   check_at_most("the cycle is that of levels on all ranks", relative_error(x, expected), 1e-9);
 }
 
+void check_coefficients_by_rank(Solver &solver)
+{
+  const Space &space = solver.problem->space();
+  const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
+  const MultigridData options = options_of(solver.problem->settings());
+  const std::map<dealii::types::material_id, double> by_material = {{0, 7.}, {1, 3.}};
+  for (const Coefficient &coefficient :
+       {Coefficient(1. + rank), rank == 1 ? Coefficient(by_material) : Coefficient(1.)}) {
+    solver.A.update(Laplace(coefficient));
+    solver.M.update();
+    check_against_spread_levels(solver);
+  }
+  const dealii::ScalarFunctionFromFunctionObject<3> function(
+      [](const dealii::Point<3> &x) { return 1 + x.square(); });
+  const Operator<double> mixed(space, Laplace(rank == 1 ? Coefficient(function) : Coefficient(1.)));
+  check_throws("a function on one rank", "on all ranks",
+               [&] { Multigrid<double>(mixed, options); });
+}
+
 void check_update(Solver &solver)
 {
   Problem &problem = *solver.problem;
@@ -253,6 +272,7 @@ void run_case(const Settings &settings)
       {"summary", check_summary},
       {"gathering", check_gathering},
       {"spread levels", check_against_spread_levels},
+      {"coefficients by rank", check_coefficients_by_rank},
       {"update", check_update},
       {"one rank", check_against_one_rank},
       {"finer mesh", check_against_finer_mesh},
