@@ -332,6 +332,7 @@ void check_abaqus(const std::string &text, const unsigned int n_used_nodes)
     else if (keyword == "*NODE")
       ++n_nodes;
   if (keyword == "*ELEMENT" && n_used_nodes < n_nodes)
-    fail("The file ends early: its cells use ", n_used_nodes, " of its ", n_nodes, " nodes.");
+    fail("The file ends early: its cells use ", n_used_nodes, " of its ", n_nodes,
+         " nodes. If it is whole, end it with the line *End Part.");
 }
 } // namespace solve

@@ -21,6 +21,11 @@ tr '\n' '\r' <layers-2.2.msh >"$folder/layers-2.2.msh"
 tr '\n' '\r' <layers.prm >"$folder/layers.prm"
 echo "carriage returns alone $(integral "$folder/layers.prm")"
 
+# An unused node is no sign of a cut if another section follows the cells.
+sed '/^\*Node/a 99, 5, 5' layers.inp >unused.inp
+echo '*End Part' >>unused.inp
+echo "unused node $(integral --mesh unused.inp --dim 2 --degree 8 --refine 2)"
+
 # These two files have no ids. The series for a 2 x 1 rectangle gives 0.1143408386.
 for mesh in layers.inp layers.unv; do
   roughen $mesh >"$folder/${mesh^^}"
