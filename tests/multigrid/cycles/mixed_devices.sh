@@ -1,5 +1,6 @@
 # One rank has a GPU and the other has none. Both must gather the same levels.
 
-case=$LOBATTO_SOURCE_DIR/tests/multigrid/cycles/mixed_devices.prm
-mpiexec -n 1 env LOBATTO_TEST_DEVICE=emulated multigrid_cycles "$case" : \
-  -n 1 env LOBATTO_DEVICE=cpu multigrid_cycles "$case"
+# Only one rank can make the folder.
+# shellcheck disable=SC2016
+LOBATTO_DEVICE=cpu $LAUNCH sh -c 'mkdir gpu && export LOBATTO_TEST_DEVICE=emulated
+  exec multigrid_cycles "$LOBATTO_SOURCE_DIR/tests/multigrid/cycles/mixed_devices.prm"'
