@@ -23,6 +23,11 @@ Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec
                        : cpu_element_kernel<Number>(spec, basis);
 }
 
+bool has_kronecker_kernel(Backend &backend, const Basis &basis)
+{
+  return basis.symmetric() && (backend.gpu() != nullptr || basis.split_mass());
+}
+
 template <typename Number>
 Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,
                                                  const Basis &basis)

@@ -49,6 +49,8 @@ template <typename Number>
 Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
                                              const Basis &basis);
 
+bool has_kronecker_kernel(Backend &backend, const Basis &basis);
+
 template <typename Number>
 Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,
                                                  const Basis &basis);

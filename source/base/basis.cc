@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 namespace lobatto::internal
@@ -118,6 +119,30 @@ Matrix Basis::mass() const
 Matrix Basis::stiffness() const
 {
   return gram_matrix(derivative, rule.weights);
+}
+
+std::optional<SplitMass> Basis::split_mass() const
+{
+  const int n = n_nodes();
+  Matrix rest = mass();
+  SplitMass split{std::vector<double>(n), std::vector<double>(n), std::vector<double>(n)};
+  for (int i = 0; i < n; ++i) {
+    split.lumped[i] = std::accumulate(&rest(i, 0), &rest(i, 0) + n, 0.);
+    rest(i, i) -= split.lumped[i];
+  }
+
+  const int middle = (n - 1) / 2;
+  const double tolerance = 2e-14 * std::abs(split.lumped[middle]), pivot = rest(middle, middle);
+  for (int i = 0; i < n && std::abs(pivot) > tolerance; ++i) {
+    const int mirrored = std::min(i, n - 1 - i);
+    split.row[i] = (i > middle && n % 2 == 0 ? -1 : 1) * rest(middle, mirrored);
+    split.column[i] = split.row[i] / pivot;
+  }
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j)
+      if (!(std::abs(rest(i, j) - split.column[i] * split.row[j]) <= tolerance))
+        return std::nullopt;
+  return split;
 }
 
 std::vector<double> Basis::child_weights() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 namespace lobatto::internal
@@ -41,6 +42,13 @@ struct Rule
   std::vector<double> weights;
 };
 
+/// diag(lumped) + column · rowᵀ. Both vectors are mirrored: with a change of sign if their length
+/// is even.
+struct SplitMass
+{
+  std::vector<double> lumped, column, row;
+};
+
 /// Lagrange polynomials on [0, 1], and the quadrature that they are integrated with.
 struct Basis
 {
@@ -59,6 +67,10 @@ struct Basis
 
   Matrix mass() const;
   Matrix stiffness() const;
+
+  /// The mass matrix has this form on Gauss–Lobatto nodes, whose own rule misses only the square of
+  /// the highest Legendre polynomial. Empty if it does not.
+  std::optional<SplitMass> split_mass() const;
 
   /// [side][child node][parent node]: the polynomials at the nodes of each half.
   std::vector<double> child_weights() const;

@@ -9,7 +9,8 @@ namespace
 template <typename Number>
 bool qualifies(const Level &level, const Integrand<Number> &integrand)
 {
-  return is_isotropic(*integrand.function) && level.space.basis.symmetric() &&
+  return is_isotropic(*integrand.function) &&
+         has_kronecker_kernel(level.backend(), level.space.basis) &&
          std::none_of(
              integrand.coefficients.begin(), integrand.coefficients.end(),
              [](const CoefficientEntry<Number> &entry) { return entry.by_point != nullptr; });

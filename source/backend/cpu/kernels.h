@@ -50,6 +50,8 @@ struct CpuKroneckerKernel
 {
   KroneckerSpec spec;
   Sweep<Number> mass, stiffness;
+  /// `mass` again, as a `SplitMass`.
+  Number lumped[max_nodes_1d], column[max_nodes_1d], row[max_nodes_1d];
 };
 
 template <typename Number>

@@ -91,14 +91,40 @@ struct LaneMatrix
   Values even[Line::n_sums * Line::n_sums], odd[Line::n_sums * Line::n_sums];
 };
 
+/// The first half of a `SplitMass`. It takes about 2 n operations a line, and not n² / 2.
+template <int n, typename Number>
+struct HalfMass
+{
+  using Values = Pack<Number>;
+  static constexpr int n_half = (n + 1) / 2;
+  static constexpr bool is_odd = n % 2 == 0;
+
+  LOBATTO_INLINE explicit HalfMass(const CpuKroneckerKernel<Number> &kernel)
+  {
+#pragma GCC unroll 8
+    for (int i = 0; i < n_half; ++i) {
+      lumped[i] = kernel.lumped[i];
+      column[i] = kernel.column[i];
+      row[i] = kernel.row[i];
+    }
+  }
+
+  /// The row times the line.
+  LOBATTO_INLINE Values highest_mode(const Halves<n, Number> &line) const
+  {
+    return line.template dot<n_half>(row, is_odd ? line.differences : line.sums);
+  }
+
+  Number lumped[n_half], column[n_half], row[n_half];
+};
+
 /// masses ← M masses, and terms ← M terms + factor K masses, cell by cell along each line.
 template <typename Number, int n, Stage stage>
 [[gnu::flatten]] void sweep_lines(const CpuKroneckerKernel<Number> &kernel,
                                   const Lines<Number> lines, Prefetcher<Number> &shared_prefetcher)
 {
   using Values = Pack<Number>;
-  const LaneMatrix<n, Number> mass(
-      [&](const auto part, const int k) { return (kernel.mass.*part)[k]; });
+  const HalfMass<n, Number> mass(kernel);
   const LaneMatrix<n, Number> stiffness([&](const auto part, const int k) {
     const Values entry = lines.factor * (kernel.stiffness.*part)[k];
     return stage == Stage::first ? entry + lines.mass_factor * (kernel.mass.*part)[k] : entry;
@@ -115,35 +141,38 @@ template <typename Number, int n, Stage stage>
       // What a cell leaves at its last node waits until the next cell has read that node.
       Values mass_carry = 0, term_carry = 0;
       for (Size cell = 0; cell < n_cells; ++cell) {
-        const Halves<n, Number> u(masses, stride),
-            v(stage == Stage::first ? masses : terms, stride);
-        const auto store = [&](const int i, const Values new_mass, const Values new_term) {
-          if (stage != Stage::last)
-            masses[i * stride] = new_mass;
-          terms[i * stride] = new_term;
-        };
+        const Halves<n, Number> u(masses, stride);
+        const Values u_mode = mass.highest_mode(u);
+        const Values v_mode =
+            stage == Stage::first ? 0 : mass.highest_mode(Halves<n, Number>(terms, stride));
 #pragma GCC unroll 8
         for (int i = 0; i < (n + 1) / 2; ++i) {
-          const Values even_mass = mass.template row<false>(i, u);
-          Values even_term = stiffness.template row<false>(i, u);
-          if (stage != Stage::first)
-            even_term = mass.template row<false>(i, v, even_term);
+          const auto half_term = [&](const auto is_odd) {
+            return stage != Stage::first && is_odd == mass.is_odd
+                       ? stiffness.template row<is_odd>(i, u, mass.column[i] * v_mode)
+                       : stiffness.template row<is_odd>(i, u);
+          };
+          const auto finish = [&](const int node, Values new_mass, Values new_term) {
+            new_mass += mass.lumped[i] * masses[node * stride];
+            if (stage != Stage::first)
+              new_term += mass.lumped[i] * terms[node * stride];
+            if (node == n - 1) {
+              mass_carry = new_mass;
+              term_carry = new_term;
+              return;
+            }
+            if (stage != Stage::last)
+              masses[node * stride] = node == 0 ? new_mass + mass_carry : new_mass;
+            terms[node * stride] = node == 0 ? new_term + term_carry : new_term;
+          };
+          const Values rest = mass.column[i] * u_mode, even = half_term(std::false_type());
           if (2 * i + 1 == n) {
-            store(i, even_mass, even_term);
+            finish(i, rest, even);
             continue;
           }
-          const Values odd_mass = mass.template row<true>(i, u);
-          Values odd_term = stiffness.template row<true>(i, u);
-          if (stage != Stage::first)
-            odd_term = mass.template row<true>(i, v, odd_term);
-          if (i == 0) {
-            store(0, even_mass + odd_mass + mass_carry, even_term + odd_term + term_carry);
-            mass_carry = even_mass - odd_mass;
-            term_carry = even_term - odd_term;
-          } else {
-            store(i, even_mass + odd_mass, even_term + odd_term);
-            store(n - 1 - i, even_mass - odd_mass, even_term - odd_term);
-          }
+          const Values odd = half_term(std::true_type());
+          finish(i, rest, even + odd);
+          finish(n - 1 - i, mass.is_odd ? -rest : rest, even - odd);
         }
         masses += (n - 1) * stride;
         terms += (n - 1) * stride;

@@ -114,8 +114,12 @@ Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const 
 template <typename Number>
 Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &spec, const Basis &basis)
 {
-  const CpuKroneckerKernel<Number> kernel{spec, make_sweep<Number>(basis.mass()),
-                                          make_sweep<Number>(basis.stiffness())};
+  CpuKroneckerKernel<Number> kernel{
+      spec, make_sweep<Number>(basis.mass()), make_sweep<Number>(basis.stiffness()), {}, {}, {}};
+  const SplitMass split = basis.split_mass().value();
+  std::copy(split.lumped.begin(), split.lumped.end(), kernel.lumped);
+  std::copy(split.column.begin(), split.column.end(), kernel.column);
+  std::copy(split.row.begin(), split.row.end(), kernel.row);
   return launcher<KroneckerWork, Number>(
       kernel, std::size_t(2) * power(spec.cells_per_side * basis.degree() + 1, spec.dim));
 }
