@@ -3,7 +3,6 @@
 // Reads the cells of a triangulation into plain arrays. Nothing here communicates.
 
 #include "api/cell_selection.h"
-#include "setup/grid_index.h"
 #include "setup/user_mesh.h"
 
 #include <deal.II/fe/fe_nothing.h>
@@ -71,14 +70,7 @@ public:
         (is_mapping_q && static_cast<const dealii::MappingQ<dim> &>(mapping).get_degree() == 1);
     follows_manifolds = is_mapping_q;
 
-    const std::vector<double> &points_1d = space.basis.rule.points;
-    const std::vector<double> in_face = tensor_points(dim - 1, points_1d);
-    for (int face = 0; face < 2 * dim; ++face)
-      for (int i = 0; i < power(int(points_1d.size()), dim - 1); ++i)
-        for (int d = 0; d < dim; ++d)
-          reference_points[face].push_back(
-              d == face / 2 ? face % 2 : in_face[i * (dim - 1) + d - (d > face / 2 ? 1 : 0)]);
-    reference_points[whole_cell] = tensor_points(dim, points_1d);
+    user.boundary = Boundary(dim, space.basis.rule);
     space.shapes = CellShapes(dim, space.basis.rule);
   }
 
@@ -103,11 +95,12 @@ public:
 
     for (int face = 0; face < 2 * dim; ++face)
       if (cell->at_boundary(face)) {
-        if (mapped)
+        const unsigned int id = cell->face(face)->boundary_id();
+        if (mapped) {
           evaluate_mapping(cell, face);
-        else
-          evaluate_map(plain, face);
-        add_face({number, face}, cell->face(face)->boundary_id());
+          user.boundary.add({number, face}, id, jacobians, positions);
+        } else
+          user.boundary.add({number, face}, id);
       }
   }
 
@@ -142,17 +135,6 @@ private:
     return result;
   }
 
-  void evaluate_map(const MultilinearMap &map, const int part)
-  {
-    const std::vector<double> &points = reference_points[part];
-    positions.resize(points.size());
-    jacobians.resize(points.size() * dim);
-    for (Size i = 0; i < points.size(); i += dim) {
-      map.position(&points[i], &positions[i]);
-      map.jacobian(&points[i], &jacobians[i * dim]);
-    }
-  }
-
   /// Faces are evaluated as points of the cell, so that their orientation plays no part.
   void evaluate_mapping(const CellIterator<dim> &cell, const int part)
   {
@@ -179,25 +161,11 @@ private:
       const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
       return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
     }
-    std::vector<dealii::Point<dim>> points(reference_points[part].size() / dim);
-    for (Size i = 0; i < reference_points[part].size(); ++i)
-      points[i / dim][i % dim] = reference_points[part][i];
+    const std::vector<double> &coordinates = user.boundary.reference_points(part);
+    std::vector<dealii::Point<dim>> points(coordinates.size() / dim);
+    for (Size i = 0; i < coordinates.size(); ++i)
+      points[i / dim][i % dim] = coordinates[i];
     return {points, std::vector<double>(points.size(), 1.)};
-  }
-
-  void add_face(const Face face, const unsigned int boundary_id)
-  {
-    user.boundary_faces.push_back(face);
-    user.boundary_ids.push_back(boundary_id);
-    user.face_positions.insert(user.face_positions.end(), positions.begin(), positions.end());
-    std::array<double, 9> adjugate{};
-    for (Size i = 0; i < jacobians.size(); i += Size(dim) * dim) {
-      adjugate_of_columns(dim, &jacobians[i], adjugate.data());
-      double square = 0;
-      for (int e = 0; e < dim; ++e)
-        square += std::pow(adjugate[face.number / 2 * dim + e], 2);
-      user.face_densities.push_back(std::sqrt(square));
-    }
   }
 
   const dealii::Mapping<dim> &mapping;
@@ -208,7 +176,6 @@ private:
 
   dealii::FE_Nothing<dim> no_element;
   // For each face, then for the cell.
-  std::array<std::vector<double>, whole_cell + 1> reference_points;
   std::array<std::unique_ptr<dealii::FEValues<dim>>, whole_cell + 1> values;
   std::vector<double> jacobians, positions;
 };

@@ -55,13 +55,23 @@ void read_cells(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &c
     user.cell_indices.push_back(cells.index_of(cell));
     geometry.add(cell);
     cells.get_dofs(cell, names);
-    if (*std::max_element(names.begin(), names.end()) >= n_dofs)
+    auto low = names[0], high = names[0];
+    for (const auto name : names) {
+      low = std::min(low, name);
+      high = std::max(high, name);
+    }
+    if (high >= n_dofs)
       fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
-    space.cell_dofs.resize(space.cell_dofs.size() + names.size());
-    std::transform(element.cell_dof_numbers.begin(), element.cell_dof_numbers.end(),
-                   space.cell_dofs.end() - names.size(), [&](const unsigned int number) {
-                     return space.dofs.find_or_add(names[number], 0);
-                   });
+    const auto append = [&](const auto &local_number) {
+      space.cell_dofs.resize(space.cell_dofs.size() + names.size());
+      std::transform(element.cell_dof_numbers.begin(), element.cell_dof_numbers.end(),
+                     space.cell_dofs.end() - names.size(),
+                     [&](const unsigned int number) { return local_number(names[number]); });
+    };
+    if (const OwnedNames &owned = space.dofs.owned(); owned.spans(low, high))
+      append([first = owned[0]](const GlobalIndex name) { return Index(name - first); });
+    else
+      append([&](const GlobalIndex name) { return space.dofs.find_or_add(name, 0); });
   });
 }
 

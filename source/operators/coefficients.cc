@@ -148,20 +148,18 @@ void evaluate_on_boundary(const Source &source, const Level &level, const unsign
           boundary_id, " has ", source.n_entries, " entries, not ", data.n_entries, ".");
 
   const UserMesh &mesh = level.user;
-  const int dim = level.space.dim;
-  const Size n_points = power(level.space.basis.n_points(), dim - 1);
+  const Size n_points = power(level.space.basis.n_points(), level.space.dim - 1);
   std::vector<double> values(n_points * source.n_entries);
-  for (Size face = 0; face < mesh.boundary_faces.size(); ++face) {
-    if (mesh.boundary_ids[face] != boundary_id)
+  for (Size face = 0; face < mesh.boundary.faces.size(); ++face) {
+    if (mesh.boundary.ids[face] != boundary_id)
       continue;
-    const double *positions = &mesh.face_positions[face * n_points * dim];
+    const FaceGeometry geometry = mesh.boundary.geometry(face, level.space.shapes);
+    data.faces.push_back(mesh.boundary.faces[face]);
     evaluate<double>(
-        source, mesh, mesh.boundary_faces[face].cell,
-        [&] { return std::vector<double>(positions, positions + n_points * dim); }, values);
-    data.faces.push_back(mesh.boundary_faces[face]);
+        source, mesh, data.faces.back().cell, [&] { return geometry.positions; }, values);
     for (Size point = 0; point < n_points; ++point)
       for (Index k = 0; k < data.n_entries; ++k)
-        data.values.push_back(mesh.face_densities[face * n_points + point] *
+        data.values.push_back(geometry.densities[point] *
                               values[point * source.n_entries + k % source.n_entries]);
   }
 }

@@ -44,7 +44,7 @@ void add_integral(ElementIntegral<Number> &integral, const LocalVector<Number> &
 
 void require_boundary_id(const Level &level, const unsigned int boundary_id)
 {
-  const auto &ids = level.user.boundary_ids;
+  const auto &ids = level.user.boundary.ids;
   require(level.communicator().any(std::find(ids.begin(), ids.end(), boundary_id) != ids.end()),
           "The mesh has no face with boundary id ", boundary_id, ".");
 }

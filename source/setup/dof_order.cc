@@ -119,7 +119,7 @@ DofOrder::DofOrder(const Discretisation &space)
   for (const BrickGroup &group : bricks)
     std::for_each(group.shell_dofs.begin(), group.shell_dofs.end(), place);
   place_in_single_cells(false);
-  for (Index dof = 0; dof < positions.size(); ++dof)
+  for (Index dof = 0; next < positions.size(); ++dof)
     place(dof);
 }
 } // namespace lobatto::internal

@@ -30,6 +30,27 @@ public:
   Index size() const { return count; }
   GlobalIndex operator[](const Index k) const { return list ? (*list)[k] : first + k; }
 
+  /// Whether the names are one range that holds `low` and `high`.
+  bool spans(const GlobalIndex low, const GlobalIndex high) const
+  {
+    return !list && low >= first && high - first < count;
+  }
+
+  /// Half-open.
+  std::vector<std::pair<GlobalIndex, GlobalIndex>> ranges() const
+  {
+    std::vector<std::pair<GlobalIndex, GlobalIndex>> result;
+    if (list)
+      for (const GlobalIndex name : *list) {
+        if (result.empty() || result.back().second != name)
+          result.emplace_back(name, name);
+        ++result.back().second;
+      }
+    else if (count > 0)
+      result.emplace_back(first, first + count);
+    return result;
+  }
+
   /// `no_index` if the name is not among them.
   Index find(const GlobalIndex name) const
   {

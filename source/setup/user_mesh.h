@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/portable/basics.h"
+#include "setup/boundary.h"
 
 #include <atomic>
 #include <memory>
@@ -8,13 +8,6 @@
 
 namespace lobatto::internal
 {
-struct Face
-{
-  Index cell;
-  /// 2 * normal + side
-  int number;
-};
-
 /// What only the finest level has: the ties to a user's triangulation and constraints.
 struct UserMesh
 {
@@ -24,13 +17,7 @@ struct UserMesh
   std::vector<unsigned int> cell_indices;
   unsigned int n_cell_indices = 0;
 
-  // By face on the boundary.
-  std::vector<Face> boundary_faces;
-  std::vector<unsigned int> boundary_ids;
-  /// [face][point]: the area of the face for each unit of area of the reference face.
-  std::vector<double> face_densities;
-  /// [face][point][coordinate]
-  std::vector<double> face_positions;
+  Boundary boundary;
 
   /// The owned DoFs with an inhomogeneity, and its value.
   std::vector<std::pair<Index, double>> inhomogeneities;

@@ -6,23 +6,28 @@
 
 namespace lobatto::internal
 {
+namespace
+{
+/// Of where the runs of consecutive positions start. Zero if entry k is stored at k.
+std::uint64_t hash_of_order(const std::vector<Index> &positions)
+{
+  std::uint64_t hash = 0;
+  for (Size k = 0; k < positions.size(); ++k)
+    if (const Index shift = positions[k] - k; k == 0 || positions[k] != positions[k - 1] + 1)
+      hash += shift * (scramble(k << 32U | shift) | 1U);
+  return hash;
+}
+} // namespace
+
 VectorLayout::VectorLayout(Device device, Communicator communicator, const OwnedNames &owned,
                            const std::vector<Index> &positions)
     : device(std::move(device)), communicator(std::move(communicator)), n_owned(owned.size()),
-      size(this->communicator.count(owned.size()))
+      size(this->communicator.count(owned.size())), owned_ranges(owned.ranges())
 {
-  for (Index k = 0, start = 0; k < n_owned; ++k)
-    if (k + 1 == n_owned || owned[k + 1] != owned[k] + 1) {
-      owned_ranges.emplace_back(owned[start], owned[k] + 1);
-      start = k + 1;
-    }
   std::uint64_t hash = scramble(this->communicator.rank());
   for (const auto &[begin, end] : owned_ranges)
     hash = scramble(scramble(hash ^ begin) ^ end);
-  // FNV-1a, over words.
-  for (Index k = 0; k < n_owned; ++k)
-    hash = (hash ^ (positions.empty() ? k : positions[k])) * 0x100000001b3ULL;
-  fingerprint = this->communicator.count(scramble(hash));
+  fingerprint = this->communicator.count(scramble(hash + hash_of_order(positions)));
   this->communicator.agree([&] {
     this->positions = Buffer<Index>(backend(), positions);
     if (this->device.is_gpu())
