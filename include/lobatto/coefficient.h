@@ -12,6 +12,7 @@
 
 #include <map>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 namespace lobatto
@@ -19,12 +20,20 @@ namespace lobatto
 namespace internal
 {
 struct CoefficientSource;
-}
+
+/// @cond INTERNAL
+// Declared only: a call compiles if the argument is one of deal.II's functions.
+template <int dim>
+void match_function(const dealii::Function<dim> &function);
+template <int rank, int dim>
+void match_function(const dealii::TensorFunction<rank, dim> &function);
+/// @endcond
+} // namespace internal
 
 /// One or more numbers at each point of the mesh: a scalar, a vector or a tensor, row by row.
 ///
-/// An operator reads its coefficients once, when it is built or updated. Functions are held by
-/// reference until then; numbers are copied.
+/// An operator reads its coefficients once, when it is built or updated. Until then, a named
+/// function is held by reference; numbers and temporary functions are kept.
 class Coefficient
 {
 public:
@@ -45,6 +54,19 @@ public:
 
   template <int rank, int dim>
   Coefficient(const dealii::TensorFunction<rank, dim> &function);
+
+  /// A temporary of either kind. One that cannot be moved, such as a `FunctionParser`, is held by
+  /// reference.
+  template <
+      typename Function, typename = decltype(internal::match_function(std::declval<Function>())),
+      typename =
+          std::enable_if_t<std::is_class_v<Function> && std::is_move_constructible_v<Function>>>
+  Coefficient(Function &&function)
+  {
+    const auto kept = std::make_shared<const Function>(std::forward<Function>(function));
+    source = Coefficient(*kept).source;
+    kept_function = kept;
+  }
 
   /// A value for each material id.
   Coefficient(const std::map<dealii::types::material_id, double> &values);
@@ -70,5 +92,8 @@ public:
   /// @cond INTERNAL
   std::shared_ptr<const internal::CoefficientSource> source;
   /// @endcond
+
+private:
+  std::shared_ptr<const void> kept_function;
 };
 } // namespace lobatto
