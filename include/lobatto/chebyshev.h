@@ -42,7 +42,8 @@ public:
 
   void clear();
 
-  /// Recomputes the diagonal and the bounds, after the matrix has changed.
+  /// Recomputes the diagonal and the bounds, after the matrix's `update`, `copy_from` or scaling.
+  /// Assigning to the matrix, or initialising it again, makes another one, which this does not see.
   void update();
 
   /// `{min, max}`: the interval of D⁻¹A that is used. It starts at 0 for the fourth kind.

@@ -24,7 +24,7 @@ class PointValues
 public:
   PointValues() = default;
 
-  /// Zeros, `n_entries` to a point.
+  /// Zeros, `n_entries` to a point. Collective.
   PointValues(const Space &space, unsigned int n_entries);
 
   std::size_t n_cells() const;

@@ -30,15 +30,16 @@ struct Level;
 /// A finite-element space on a device: DoF layout, geometry, constraints and ghost exchange.
 ///
 /// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
-/// away. Once the mesh is refined or cleared, operators on the space throw. Spaces on the same
+/// away. Once the mesh is refined or cleared, operators on the space throw. Renumbering the DoFs
+/// needs a new space too, and is not noticed. Spaces on the same
 /// DoFs and device share vectors, whatever their mappings, constraints and quadratures.
 class Space
 {
 public:
   /// Integrates with `QGauss<1>(degree + 1)`. Collective.
   ///
-  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. The constraints
-  /// are closed.
+  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. The DoFs were
+  /// distributed after the last refinement, and the constraints are closed.
   template <int dim>
   Space(const Device &device, const dealii::Mapping<dim> &mapping,
         const dealii::DoFHandler<dim> &dof_handler,

@@ -103,6 +103,22 @@ public:
   SparseMatrix &operator=(SparseMatrix &&other) noexcept = default;
   ~SparseMatrix() override = default;
 
+  /// Takes new values from a source of the constructors, which has the same pattern. Unlike an
+  /// assignment, this reaches the preconditioners of the matrix at their next `update()`.
+  template <typename Source>
+  void copy_from(const Source &source)
+  {
+    SparseMatrix(device(), source, block_shape()).scale_into(*this, nullptr, nullptr);
+  }
+
+  template <typename Integer>
+  void copy_from(const CsrArrays<Number, Integer> &arrays)
+  {
+    const bool has_blocks = arrays.block_height > 1 || arrays.block_width > 1;
+    SparseMatrix(device(), arrays, has_blocks ? AdditionalData() : block_shape())
+        .scale_into(*this, nullptr, nullptr);
+  }
+
   /// Overwrites a matrix of the same size and partition, whose pattern holds all nonzero entries.
   template <typename OtherNumber>
   void copy_to(dealii::SparseMatrix<OtherNumber> &matrix) const;
@@ -144,7 +160,7 @@ public:
   template <typename HostVector>
   void vmult(HostVector &dst, const HostVector &src) const
   {
-    range_copy.reinit(range_layout(), true);
+    range_copy.fit_to(range_layout());
     vmult(range_copy, column_values(src));
     range_copy.copy_to(dst);
   }
@@ -202,6 +218,8 @@ private:
   using Layout = std::shared_ptr<const internal::VectorLayout>;
 
   internal::AssembledMatrix<Number> &assembled() const;
+  const Device &device() const;
+  AdditionalData block_shape() const;
   const Layout &range_layout() const;
   const Layout &domain_layout() const;
   const Layout &square_layout() const;
@@ -227,7 +245,7 @@ private:
     if constexpr (std::is_same_v<AnyVector, Vector<Number>>)
       return vector;
     else {
-      copy.reinit(layout, true);
+      copy.fit_to(layout);
       copy.copy_from(vector);
       return copy;
     }

@@ -22,7 +22,8 @@ struct VectorLayout;
 /// A distributed vector in a device's memory, in the order of its space.
 ///
 /// It has no element access and no ghost entries: move values with `copy_from` and `copy_to`. It
-/// works in deal.II's Krylov solvers. Norms and products are collective and summed in double.
+/// works in deal.II's Krylov solvers. Norms and products are summed in double. They are collective,
+/// and so are `reinit`, construction from a space, and a copy into a vector of another space.
 template <typename Number>
 class Vector
 {
@@ -120,6 +121,9 @@ public:
   /// @cond INTERNAL
   void reinit(const std::shared_ptr<const internal::VectorLayout> &layout,
               bool omit_zeroing_entries = false);
+  /// Leaves the entries undefined. No message passes if the vector fits already, which must then be
+  /// so on all ranks.
+  void fit_to(const std::shared_ptr<const internal::VectorLayout> &layout);
   const std::shared_ptr<const internal::VectorLayout> &layout() const { return shared_layout; }
   /// @endcond
 
@@ -140,8 +144,8 @@ public:
   void apply(const std::shared_ptr<const VectorLayout> &layout, HostVector &dst,
              const HostVector &src, bool reads_dst, const Map &map)
   {
-    input.reinit(layout, true);
-    output.reinit(layout, true);
+    input.fit_to(layout);
+    output.fit_to(layout);
     input.copy_from(src);
     if (reads_dst)
       output.copy_from(dst);

@@ -62,8 +62,10 @@ Operator<Number>::Operator(const Space &space, const Physics &physics)
 template <typename Number>
 void Operator<Number>::initialize(const Space &space, const Physics &physics)
 {
-  shared = std::make_shared<LevelOperator<Number>>(space.level(),
-                                                   evaluate<Number>(physics, *space.level()));
+  auto fresh = std::make_shared<LevelOperator<Number>>(space.level(),
+                                                       evaluate<Number>(physics, *space.level()));
+  clear();
+  shared = std::move(fresh);
 }
 
 template <typename Number>
@@ -133,7 +135,7 @@ template <typename Number>
 void Operator<Number>::vmult_add(Vector<Number> &dst, const Vector<Number> &src) const
 {
   require_operands(*layout(), dst, src);
-  product.reinit(layout(), true);
+  product.fit_to(layout());
   vmult(product, src);
   dst += product;
 }

@@ -18,6 +18,7 @@ void Chebyshev<Number>::set_up(std::shared_ptr<LinearMap<Number>> matrix,
                                const AdditionalData &data)
 {
   shared = std::make_shared<ChebyshevIteration<Number>>(std::move(matrix), data);
+  bridge = {};
 }
 
 template <typename Number>

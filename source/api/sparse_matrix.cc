@@ -19,7 +19,7 @@ SparseMatrix<Number> &SparseMatrix<Number>::operator=(const SparseMatrix &other)
     SparseMatrix copy;
     if (other.shared)
       other.scale_into(copy, nullptr, nullptr);
-    shared = copy.shared;
+    *this = std::move(copy);
   }
   return *this;
 }
@@ -36,6 +36,18 @@ std::shared_ptr<LinearMap<Number>> SparseMatrix<Number>::implementation() const
 {
   assembled().require_square("A solver");
   return shared;
+}
+
+template <typename Number>
+const Device &SparseMatrix<Number>::device() const
+{
+  return range_layout()->device;
+}
+
+template <typename Number>
+SparseMatrixData SparseMatrix<Number>::block_shape() const
+{
+  return {assembled().pattern->height, assembled().pattern->width};
 }
 
 template <typename Number>
@@ -101,7 +113,7 @@ void SparseMatrix<Number>::scale_into(SparseMatrix &result, const Vector<Number>
     result.shared = std::make_shared<AssembledMatrix<Number>>(pattern);
   require(result.shared->pattern->fingerprint == pattern->fingerprint &&
               &result.shared->pattern->backend() == &pattern->backend(),
-          "The result matrix has another pattern or device than the matrix that is scaled.");
+          "The matrix that is written has another pattern or device than the one that is read.");
   shared->scale(*result.shared, row_factors, column_factors);
 }
 

@@ -24,6 +24,12 @@ const VectorLayout &layout_of(const Vector<Number> &vector)
   return *vector.layout();
 }
 
+bool fits(const VectorLayout *present, const VectorLayout *wanted)
+{
+  return present != nullptr && wanted != nullptr && &present->backend() == &wanted->backend() &&
+         present->fingerprint == wanted->fingerprint && present->n_owned == wanted->n_owned;
+}
+
 /// The entries of `other`, which must fit `vector`.
 template <typename Number>
 const Number *operand(const Vector<Number> &vector, const Vector<Number> &other)
@@ -74,24 +80,34 @@ template <typename Number>
 void Vector<Number>::reinit(const std::shared_ptr<const VectorLayout> &layout,
                             const bool omit_zeroing_entries)
 {
-  // The test is the same on all ranks, since an allocation ends in a collective call.
-  const bool fits = shared_layout && layout && &shared_layout->backend() == &layout->backend() &&
-                    shared_layout->fingerprint == layout->fingerprint;
-  if (!fits) {
+  const bool reusable = fits(shared_layout.get(), layout.get());
+  if (!reusable)
     Vector().swap(*this);
-    if (!layout)
+  if (!layout)
+    return;
+  // A vector from deal.II's pool may fit on some ranks only, so those that have room wait too.
+  Vector fresh;
+  layout->communicator.agree([&] {
+    if (reusable)
       return;
-    Vector fresh;
-    layout->communicator.agree([&] {
-      fresh.values =
-          static_cast<Number *>(layout->backend().allocate(sizeof(Number) * layout->n_owned));
-      fresh.shared_layout = layout;
-    });
+    fresh.values =
+        static_cast<Number *>(layout->backend().allocate(sizeof(Number) * layout->n_owned));
+    fresh.shared_layout = layout;
+  });
+  if (!reusable)
     swap(fresh);
-  }
   shared_layout = layout;
   if (!omit_zeroing_entries)
     *this = Number(0);
+}
+
+template <typename Number>
+void Vector<Number>::fit_to(const std::shared_ptr<const VectorLayout> &layout)
+{
+  if (fits(shared_layout.get(), layout.get()))
+    shared_layout = layout;
+  else
+    reinit(layout, true);
 }
 
 template <typename Number>
@@ -106,7 +122,7 @@ Vector<Number> &Vector<Number>::operator=(const Vector &other)
 {
   if (this == &other)
     return *this;
-  reinit(other, true);
+  fit_to(other.layout());
   if (shared_layout)
     shared_layout->backend().copy(values, other.values, memory_consumption());
   return *this;
@@ -123,7 +139,7 @@ template <typename Number>
 template <typename OtherNumber>
 Vector<Number> &Vector<Number>::operator=(const Vector<OtherNumber> &other)
 {
-  reinit(other, true);
+  fit_to(other.layout());
   for_entries(*this, ScaledCopy<Number, OtherNumber>{values, other.data(), 1.});
   return *this;
 }

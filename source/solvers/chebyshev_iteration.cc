@@ -118,11 +118,10 @@ void ChebyshevIteration<Number>::iterate_in_place(Number *x, const Number *rhs,
                                                   const bool from_zero)
 {
   const VectorLayout &layout = *matrix().layout();
-  if (!has_spare)
-    layout.communicator.agree(
-        [&] { own_spare = Buffer<Number>(layout.backend(), layout.n_owned); });
-  has_spare = true;
-  Number *result = x, *spare = own_spare.data();
+  if (!own_spare)
+    own_spare = layout.communicator.agree_on(
+        [&] { return Buffer<Number>(layout.backend(), layout.n_owned); });
+  Number *result = x, *spare = own_spare->data();
   if (from_zero && steps.size() % 2 == 0)
     std::swap(result, spare);
   iterate(result, spare, rhs, from_zero);

@@ -4,6 +4,7 @@
 
 #include "solvers/linear_map.h"
 
+#include <optional>
 #include <utility>
 
 namespace lobatto::internal
@@ -39,8 +40,9 @@ private:
 
   std::shared_ptr<LinearMap<Number>> shared_matrix;
   ChebyshevData options;
-  Buffer<Number> inverse_diagonal, own_spare;
-  bool has_spare = false;
+  Buffer<Number> inverse_diagonal;
+  /// Allocated by the first `iterate_in_place`.
+  std::optional<Buffer<Number>> own_spare;
   std::pair<double, double> interval;
   std::vector<Step> steps;
 };

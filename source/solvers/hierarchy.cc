@@ -146,13 +146,12 @@ private:
   Integrand<Target> integrand_for(const Size s) const
   {
     const Stage &stage = stages[s];
-    Integrand<Target> integrand;
-    ranks.agree([&] {
-      integrand = s == 0 ? average_integrand<Target>(matrix->integrand(), *stage.level,
-                                                     *stage.level, stage.first_child)
-                         : average_integrand<Target>(stages[s - 1].matrix->integrand(),
-                                                     *stages[s - 1].level, *stage.spread,
-                                                     stage.first_child);
+    Integrand<Target> integrand = ranks.agree_on([&] {
+      return s == 0 ? average_integrand<Target>(matrix->integrand(), *stage.level, *stage.level,
+                                                stage.first_child)
+                    : average_integrand<Target>(stages[s - 1].matrix->integrand(),
+                                                *stages[s - 1].level, *stage.spread,
+                                                stage.first_child);
     });
     if (stage.gathering)
       return gather_integrand(std::move(integrand), *stage.gathering, *stage.spread, *stage.level);

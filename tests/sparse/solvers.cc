@@ -137,8 +137,57 @@ void test_solve(const std::string &name, const unsigned int block_size)
   report(name + ", in a quarter of the iterations", 4 * control.last_step() < n_plain_iterations);
 }
 
+/// Enough steps of Chebyshev solve the system, and so show which matrix it has.
+void test_new_values(const unsigned int block_size)
+{
+  Matrix matrix = make_matrix(transport(side, 0), n, block_size);
+  lobatto::ChebyshevData data;
+  data.kind = lobatto::ChebyshevData::Kind::first;
+  data.degree = 200;
+  data.min_eigenvalue = 1 - cosine;
+  lobatto::Chebyshev<double> solver(matrix, data);
+
+  TrilinosMatrix host;
+  const dealii::IndexSet owned = deal_out(n, 30);
+  assemble(host, owned, owned, weighted_laplacian);
+  matrix.copy_from(host);
+  solver.update();
+  const TrilinosVector exact = make_vector(owned, [](const auto i) { return std::sin(i); });
+  TrilinosVector rhs = exact, solution = exact;
+  host.vmult(rhs, exact);
+  solver.vmult(solution, rhs);
+  report("New values reach Chebyshev", (solution -= exact).linfty_norm() < 1e-9);
+}
+
+/// The solver's pooled vectors then fit the distributed matrix on some ranks only.
+void test_solve_on_one_rank_in_between()
+{
+  const auto solves = [](const Matrix &matrix) {
+    Vector x, b;
+    matrix.initialize_dof_vector(x);
+    matrix.initialize_dof_vector(b);
+    matrix.vmult(b, x = 1);
+    dealii::SolverControl control(1000, 1e-12, false, false);
+    lobatto::SolverCG<double>(control).solve(matrix, x = 0, b, identity);
+    x.add(-1);
+    return x.linfty_norm() < 1e-9;
+  };
+  const Matrix distributed = make_matrix(transport(side, 0));
+  bool all_solved = solves(distributed);
+  if (dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD) == 0)
+    all_solved &=
+        solves({device_under_test(), lobatto::CsrArrays<double>{2, {0, 1, 2}, {0, 1}, {2, 3}}});
+  report("A solve on one rank between two on all", solves(distributed) && all_solved);
+}
+
 void test_refusals()
 {
+  report_refusal([] {
+    TrilinosMatrix diagonal;
+    assemble(diagonal, deal_out(n, 30), deal_out(n, 30),
+             [](const int i, const int j) { return i == j ? 1 : 0; });
+    make_matrix(transport(side, 0)).copy_from(diagonal);
+  });
   report_refusal([] { return lobatto::Chebyshev<double>(make_matrix(transport(side, 0), 100)); });
   report_refusal([] { lobatto::estimate_spectrum(make_matrix(transport(side, 0)), identity, 0); });
 }
@@ -151,5 +200,8 @@ int main(int argc, char **argv)
   test_spectrum_of_operator();
   test_solve("CSR", 1);
   test_solve("Block CSR", 3);
+  test_new_values(1);
+  test_new_values(3);
+  test_solve_on_one_rank_in_between();
   test_refusals();
 }
