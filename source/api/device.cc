@@ -43,7 +43,8 @@ Device Device::automatic()
     return cpu();
   if (choice == "cuda")
     return cuda();
-  internal::require(choice.empty(), "LOBATTO_DEVICE is \"", choice, "\", but must be cpu or cuda.");
+  internal::require(choice.empty() || choice == "auto", "LOBATTO_DEVICE is \"", choice,
+                    "\", but must be auto, cpu or cuda.");
   std::string reason;
   return internal::count_cuda_devices(reason) > 0 ? cuda() : cpu();
 }
