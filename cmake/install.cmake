@@ -23,7 +23,7 @@ install(FILES "${PROJECT_BINARY_DIR}/package/build.cmake"
 
 configure_package_config_file(cmake/lobatto-config.cmake.in package/lobatto-config.cmake
                               INSTALL_DESTINATION "${package_folder}" PATH_VARS kernel_folder)
-write_basic_package_version_file(package/lobatto-config-version.cmake COMPATIBILITY SameMinorVersion)
+write_basic_package_version_file(package/lobatto-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES "${PROJECT_BINARY_DIR}/package/lobatto-config.cmake"
               "${PROJECT_BINARY_DIR}/package/lobatto-config-version.cmake"
               cmake/lobatto-kernels.cmake
@@ -34,10 +34,13 @@ install(DIRECTORY include/lobatto TYPE INCLUDE)
 install(FILES source/backend/point_function.h DESTINATION "${kernel_folder}/backend")
 install(DIRECTORY source/backend/portable source/backend/cpu DESTINATION "${kernel_folder}/backend"
         FILES_MATCHING PATTERN "*.h")
-install(FILES README.md TYPE DOC)
-install(DIRECTORY doc TYPE DOC)
-install(DIRECTORY applications/examples applications/tutorials
-        DESTINATION "${CMAKE_INSTALL_DOCDIR}/applications")
+# In a project that fetches Lobatto, the folder for documents is that project's own.
+if(is_top_level)
+  install(FILES README.md TYPE DOC)
+  install(DIRECTORY doc TYPE DOC)
+  install(DIRECTORY applications/examples applications/tutorials
+          DESTINATION "${CMAKE_INSTALL_DOCDIR}/applications")
+endif()
 
 file(RELATIVE_PATH libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 foreach(program lobatto-solve lobatto-bench)
