@@ -43,6 +43,12 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
   if (stream.str().empty())
     fail("The file is empty.");
 
+  // These readers go on after a failed read.
+  if (extension == ".xda" || extension == ".dbmesh" || extension == ".dat")
+    stream.exceptions(std::ios::failbit);
+  if (dim == 3 && (extension == ".dbmesh" || extension == ".dat"))
+    fail("deal.II reads this format in 2D only. Give --dim 2, or set Dimension.");
+
   if (extension == ".msh") {
     check_gmsh(text, dim);
     reader.read_msh(stream);
@@ -51,13 +57,13 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
     stream.str(with_standard_vtk_header(stream.str()));
     reader.read_vtk(stream);
   } else if (extension == ".inp" && stream.peek() == '*') {
+    check_abaqus(text, dim);
     reader.read_abaqus(stream);
-    check_abaqus(text, mesh.n_used_vertices());
   } else if (extension == ".inp" || extension == ".ucd") {
     check_ucd(text, dim);
     reader.read_ucd(stream);
   } else if (extension == ".unv") {
-    check_unv(text);
+    check_unv(text, dim);
     reader.read_unv(stream);
   } else if (extension == ".vtu")
     reader.read_vtu(stream);
@@ -77,6 +83,8 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
 /// The texts of deal.II's general exceptions say nothing about the file.
 std::string cause_in_reader(const std::exception &error)
 {
+  if (dynamic_cast<const std::ios::failure *>(&error) != nullptr)
+    return "The file ends early, or has a word in place of a number.";
   for (const std::type_info *general :
        {&typeid(ExcIO), &typeid(ExcNotImplemented), &typeid(ExcInternalError)})
     if (typeid(error) == *general)
@@ -116,6 +124,19 @@ double n_subdivided_cells(const std::string &arguments, const unsigned int dimen
   return counts.size() == 1 ? std::pow(n_cells, dimension) : n_cells;
 }
 
+/// deal.II checks this only in debug mode, and crashes otherwise.
+void require_shell_cells(const std::string &arguments)
+{
+  std::vector<std::string> parts;
+  boost::split(parts, arguments, boost::is_any_of(":"));
+  const long n_cells = parts.size() > 3 ? std::strtol(parts[3].c_str(), nullptr, 10) : 0;
+  long allowed = 6;
+  while (allowed < n_cells && allowed < std::numeric_limits<int>::max())
+    allowed *= 2;
+  if (n_cells != 0 && n_cells != allowed)
+    fail("A shell has 6, 12, 24, 48, ... cells, not ", n_cells, ".");
+}
+
 template <int dim>
 void generate_mesh(Mesh<dim> &mesh, const MeshSettings &settings, const SizeLimit &limit)
 {
@@ -123,6 +144,8 @@ void generate_mesh(Mesh<dim> &mesh, const MeshSettings &settings, const SizeLimi
     limit.require_room_for(n_subdivided_cells(settings.generator_arguments, dim),
                            "Mesh/Generator arguments");
   try {
+    if (dim == 3 && settings.generator == "hyper_shell")
+      require_shell_cells(settings.generator_arguments);
     GridGenerator::generate_from_name_and_arguments(mesh, settings.generator,
                                                     settings.generator_arguments);
   } catch (const std::exception &error) {

@@ -1,113 +1,15 @@
 #include "mesh_checks.h"
 
-#include "errors.h"
+#include "mesh_contents.h"
 
 #include <boost/algorithm/string.hpp>
 
-#include <algorithm>
-#include <array>
-#include <charconv>
-#include <cmath>
-#include <map>
-#include <sstream>
-#include <string_view>
-#include <unordered_set>
-#include <vector>
+#include <regex>
 
 namespace solve
 {
 namespace
 {
-/// Reads a text word by word. Errors give the line.
-class Words
-{
-public:
-  explicit Words(const std::string &text) : text(text) {}
-
-  std::string_view next()
-  {
-    const std::size_t start = text.find_first_not_of(" \n", position);
-    if (start == std::string_view::npos)
-      fail("The file ends early.");
-    position = text.find_first_of(" \n", start);
-    return text.substr(start, position - start);
-  }
-
-  template <typename Number = long>
-  Number number()
-  {
-    const std::string_view word = next();
-    const char *end = word.data() + word.size();
-    Number value = 0;
-    const auto result = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-    if (result.ec == std::errc() && result.ptr == end && std::isfinite(value))
-      return value;
-    require_more();
-    fail("Line ", line(), " has \"", word, "\" in place of a number.");
-  }
-
-  void skip_numbers(const long count)
-  {
-    for (long i = 0; i < count; ++i)
-      number<double>();
-  }
-
-  void skip_past(const std::string_view word)
-  {
-    while (next() != word) {
-    }
-  }
-
-  void skip_comment_lines()
-  {
-    while (position < text.size() && (text[position] == '#' || text[position] == '\n'))
-      position = text.find('\n', position) + 1;
-  }
-
-  void expect(const std::string_view word)
-  {
-    const std::string_view found = next();
-    if (found == word)
-      return;
-    require_more();
-    fail("Line ", line(), " has \"", found, "\" in place of ", word, ".");
-  }
-
-  /// A last word that makes no sense has been cut off.
-  void require_more() const
-  {
-    if (position + 1 >= text.size())
-      fail("The file ends early.");
-  }
-
-  bool has_ahead(const std::string_view word) const
-  {
-    return text.find(word, position) != std::string_view::npos;
-  }
-
-  long line() const { return 1 + std::count(text.begin(), text.begin() + position, '\n'); }
-
-private:
-  std::string_view text;
-  std::size_t position = 0;
-};
-
-struct Shape
-{
-  const char *name;
-  unsigned int dimension;
-  unsigned int n_vertices;
-};
-
-constexpr Shape point{"points", 0, 1};
-constexpr Shape line{"lines", 1, 2};
-constexpr Shape triangle{"triangles", 2, 3};
-constexpr Shape quadrilateral{"quadrilaterals", 2, 4};
-constexpr Shape tetrahedron{"tetrahedra", 3, 4};
-constexpr Shape pyramid{"pyramids", 3, 5};
-constexpr Shape prism{"prisms", 3, 6};
-constexpr Shape hexahedron{"hexahedra", 3, 8};
-
 template <typename Type>
 Shape find_shape(const std::map<Type, Shape> &shapes, const Type &type, const Words &words)
 {
@@ -117,57 +19,6 @@ Shape find_shape(const std::map<Type, Shape> &shapes, const Type &type, const Wo
   fail("Line ", words.line(), " has the element type ", type,
        ". Only quadrilaterals and hexahedra of first order are supported.");
 }
-
-/// What a file holds, as far as it decides whether the mesh can be used.
-class Contents
-{
-public:
-  void read_coordinates(Words &words)
-  {
-    for (unsigned int axis = 0; axis < 3; ++axis) {
-      const auto coordinate = words.number<double>();
-      lowest[axis] = std::min(lowest[axis], coordinate);
-      highest[axis] = std::max(highest[axis], coordinate);
-    }
-  }
-
-  void add_vertex(const long tag) { vertices.insert(tag); }
-
-  void read_vertices_of_cell(Words &words, const long n_vertices) const
-  {
-    for (long i = 0; i < n_vertices; ++i)
-      if (const long tag = words.number(); vertices.count(tag) == 0)
-        fail("Line ", words.line(), " names the vertex ", tag, ", which the file does not have.");
-  }
-
-  void add_cell(const Shape &shape)
-  {
-    mesh_dimension = std::max(mesh_dimension, shape.dimension);
-    if (shape.n_vertices != 1U << shape.dimension && shape.dimension > unsupported.dimension)
-      unsupported = shape;
-  }
-
-  void require_usable(const unsigned int dimension) const
-  {
-    if (unsupported.dimension > 0)
-      fail("The mesh has ", unsupported.name, ". Only quadrilaterals and hexahedra are supported.");
-    if (mesh_dimension < 2)
-      fail("The mesh has no quadrilaterals or hexahedra.");
-    const double width = std::max(highest[0] - lowest[0], highest[1] - lowest[1]);
-    if (mesh_dimension == 2 && highest[2] - lowest[2] > 1e-10 * width)
-      fail("The mesh is a surface that is not parallel to the x-y plane, and has no volume cells.");
-    if (mesh_dimension != dimension)
-      fail("The mesh is ", mesh_dimension, "D, but the dimension is ", dimension, ". Give --dim ",
-           mesh_dimension, ", or set Dimension.");
-  }
-
-private:
-  std::unordered_set<long> vertices;
-  std::array<double, 3> lowest = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}};
-  std::array<double, 3> highest = {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-  unsigned int mesh_dimension = 0;
-  Shape unsupported = point;
-};
 
 Shape read_gmsh_shape(Words &words)
 {
@@ -219,6 +70,21 @@ void read_gmsh_4(Words &words, Contents &contents)
       contents.add_cell(shape);
     }
   }
+}
+
+/// A type such as C3D8R or CPS4 ends in the number of nodes, and perhaps letters.
+Shape abaqus_shape(const std::string &options, const Words &words)
+{
+  std::smatch type;
+  if (std::regex_search(options, type, std::regex("TYPE *= *([A-Z]*([23]D)?([0-9]+)[A-Z0-9]*)"))) {
+    const bool is_solid =
+        boost::contains(type.str(1), "C3D") || boost::starts_with(type.str(1), "SC");
+    for (const Shape &shape :
+         {line, triangle, quadrilateral, tetrahedron, pyramid, prism, hexahedron})
+      if ((shape.dimension == 3) == is_solid && std::to_string(shape.n_vertices) == type[3])
+        return shape;
+  }
+  return find_shape({}, type.empty() ? "(none)" : type.str(1), words);
 }
 } // namespace
 
@@ -308,31 +174,66 @@ void check_ucd(const std::string &text, const unsigned int dimension)
   contents.require_usable(dimension);
 }
 
-void check_unv(const std::string &text)
+void check_unv(const std::string &text, const unsigned int dimension)
 {
+  static const std::map<long, Shape> shapes = {
+      {11, line},          {41, triangle},     {91, triangle}, {44, quadrilateral},
+      {94, quadrilateral}, {111, tetrahedron}, {112, prism},   {115, hexahedron}};
   // A line with -1 opens each section, and another closes it.
-  std::istringstream lines(text);
-  unsigned int n_marks = 0;
-  for (std::string line; std::getline(lines, line);)
-    n_marks += boost::trim_copy(line) == "-1" ? 1 : 0;
-  if (n_marks < 4 || n_marks % 2 != 0)
-    fail("The file ends early.");
+  Words words(text);
+  Contents contents;
+  for (; !words.is_at_end(); words.skip_past("-1")) {
+    words.expect("-1");
+    const long section = words.number();
+    while (section == 2411 && words.peek() != "-1") {
+      contents.add_vertex(words.number());
+      words.skip_numbers(3);
+      contents.read_coordinates(words);
+    }
+    while (section == 2412 && words.peek() != "-1") {
+      words.number();
+      const Shape shape = find_shape(shapes, words.number(), words);
+      words.skip_numbers(shape.dimension == 1 ? 7 : 4);
+      contents.read_vertices_of_cell(words, shape.n_vertices);
+      contents.add_cell(shape);
+    }
+  }
+  contents.require_usable(dimension);
 }
 
-void check_abaqus(const std::string &text, const unsigned int n_used_nodes)
+void check_abaqus(const std::string &text, const unsigned int dimension)
 {
-  std::istringstream lines(text);
-  std::string keyword;
-  unsigned int n_nodes = 0;
-  for (std::string line; std::getline(lines, line);)
-    if (line.empty() || boost::starts_with(line, "**"))
-      continue;
-    else if (line[0] == '*')
-      keyword = boost::to_upper_copy(boost::trim_copy(line.substr(0, line.find(','))));
-    else if (keyword == "*NODE")
-      ++n_nodes;
-  if (keyword == "*ELEMENT" && n_used_nodes < n_nodes)
-    fail("The file ends early: its cells use ", n_used_nodes, " of its ", n_nodes,
-         " nodes. If it is whole, end it with the line *End Part.");
+  const std::string blank_separated = boost::to_upper_copy(boost::replace_all_copy(text, ",", " "));
+  Words words(blank_separated);
+  Contents contents;
+  std::string_view keyword;
+  Shape shape = point;
+  while (!words.is_at_end())
+    if (words.peek()[0] == '*') {
+      const std::string_view word = words.next();
+      const std::string options(words.rest_of_line());
+      if (boost::starts_with(word, "**"))
+        continue;
+      // Such as *Node Output, which lists no nodes.
+      keyword = std::regex_search(options, std::regex("^ (OUTPUT|PRINT|FILE)")) ? "" : word;
+      if (keyword == "*ELEMENT")
+        shape = abaqus_shape(options, words);
+    } else if (keyword == "*NODE") {
+      contents.add_vertex(words.number());
+      contents.read_coordinates(words, std::min(3U, words.n_left_in_line()));
+      words.rest_of_line();
+    } else if (keyword == "*ELEMENT") {
+      words.number();
+      contents.read_vertices_of_cell(words, shape.n_vertices);
+      contents.add_cell(shape);
+    } else
+      words.next();
+  if (keyword == "*NODE")
+    fail("The file ends early.");
+  contents.require_usable(dimension);
+  // The format has no counts.
+  if (keyword == "*ELEMENT" && contents.n_used_vertices() < contents.n_vertices())
+    fail("The file ends early: its cells use ", contents.n_used_vertices(), " of its ",
+         contents.n_vertices(), " nodes. If it is whole, end it with the line *End Part.");
 }
 } // namespace solve

@@ -10,9 +10,6 @@ namespace solve
 void check_gmsh(const std::string &text, unsigned int dimension);
 void check_vtk(const std::string &text, unsigned int dimension);
 void check_ucd(const std::string &text, unsigned int dimension);
-void check_unv(const std::string &text);
-
-/// For after reading, since the format has no counts: a file that ends among its cells must have
-/// used all its nodes.
-void check_abaqus(const std::string &text, unsigned int n_used_nodes);
+void check_unv(const std::string &text, unsigned int dimension);
+void check_abaqus(const std::string &text, unsigned int dimension);
 } // namespace solve

@@ -22,3 +22,27 @@ for mesh in layers-2.2.msh layers-4.1.msh layers.vtk layers.ucd layers.unv; do
 done
 head -n -1 layers.inp >cut.inp
 refused --mesh cut.inp --dim 2
+
+sed -E '/^\$Elements/ { n; s/.*/2/; n; p; }' cube.msh >twice.msh
+refused --mesh twice.msh
+
+# Each format, with the other dimension and with other cells.
+refused --mesh layers.inp
+refused --mesh layers.unv
+sed 's/CPS4/C3D4/' layers.inp >tetrahedra.inp
+refused --mesh tetrahedra.inp --dim 2
+sed 's/CPS4/CPS8R/' layers.inp >quadratic.inp
+refused --mesh quadratic.inp --dim 2
+sed -E 's/^([0-9]+), ([0-9.]+), ([0-9.]+)$/&, \2/; s/CPS4/S4R/' layers.inp >tilted.inp
+refused --mesh tilted.inp --dim 2
+{
+  echo '*Node'
+  awk 'NF == 4 { print $1 ", " $2 ", " $3 ", " $4 }' cube.msh
+  printf '*Element, type=C3D8R\n1, 1, 2, 3, 4, 5, 6, 7, 8\n'
+} >cube.inp
+refused --mesh cube.inp --dim 2
+integral --mesh cube.inp --device cpu
+
+printf '%s\n' 'VARIABLES = "X" "Y"' 'ZONE N=4, E=1, F=FEPOINT, ET=QUADRILATERAL' '0 0' '1 0' '1 1' '0 1' >cut.dat
+refused --mesh cut.dat --dim 2
+refused --mesh cut.dat

@@ -31,4 +31,6 @@ sed 's/Source *= -2/Source = 1/' only_fluxes.prm >bad.prm && refused bad.prm
 sed 's/Components = z/Type = neumann/' tension.prm >bad.prm && refused bad.prm
 sed 's/Direction = x/Direction = y/' periodic.prm >bad.prm &&
   refused_with 'The boundaries 0 and 1 do not match in the direction y' bad.prm
+sed 's/hyper_rectangle\|hyper_cube/hyper_shell/; s/arguments *=.*/arguments = 0,0,0 : 1 : 2 : 8 : true/' \
+  periodic.prm >bad.prm && refused bad.prm --dim 3
 sed 's/hyper_cube/hypercube/' periodic.prm >bad.prm && refused_with 'Cannot generate.*hypercube' bad.prm
