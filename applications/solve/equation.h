@@ -37,7 +37,7 @@ public:
   lobatto::Physics physics(const Domain &domain, const lobatto::Space &space) const;
   lobatto::Load load(const Domain &domain, const lobatto::Space &space) const;
 
-  /// Whether a constant may be added to the solution. Throws if rigid motions may.
+  /// Whether a constant may be added to the solution. Throws if an elastic body may shift.
   bool leaves_constant_free(const Domain &domain) const;
 
 private:

@@ -63,9 +63,10 @@ DraftFile::~DraftFile()
   fs::remove(draft, already_published);
 }
 
-void DraftFile::write(const std::function<void(std::ostream &)> &writer) const
+void append_to_draft(const fs::path &draft, const fs::path &destination, const Writer &writer)
 {
-  std::ofstream file(draft);
+  // It is not created here, so a rank that does not share the folder fails.
+  std::ofstream file(draft, std::ios::in | std::ios::ate);
   try {
     writer(file);
   } catch (const std::exception &) {
@@ -80,6 +81,8 @@ void DraftFile::write(const std::function<void(std::ostream &)> &writer) const
 
 void DraftFile::publish() const
 {
+  if (fs::exists(destination))
+    fs::permissions(draft, fs::status(destination).permissions());
   fs::rename(draft, destination);
 }
 } // namespace solve

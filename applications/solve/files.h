@@ -13,6 +13,12 @@ std::string read_text_file(const std::filesystem::path &path);
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path &path);
 
+using Writer = std::function<void(std::ostream &)>;
+
+/// Adds to a draft, which may be another rank's. Errors name its `destination`.
+void append_to_draft(const std::filesystem::path &draft, const std::filesystem::path &destination,
+                     const Writer &writer);
+
 /// A file that is written under another name, and replaces its destination only when complete.
 class DraftFile
 {
@@ -24,7 +30,9 @@ public:
   ~DraftFile();
 
   const std::filesystem::path &path() const { return draft; }
-  void write(const std::function<void(std::ostream &)> &writer) const;
+  void write(const Writer &writer) const { append_to_draft(draft, destination, writer); }
+
+  /// The file keeps the permissions of the one that it replaces.
   void publish() const;
 
 private:

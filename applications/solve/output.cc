@@ -19,15 +19,6 @@ unsigned int this_rank()
   return Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
 }
 
-fs::path solution_path(const OutputSettings &output, const unsigned int cycle)
-{
-  fs::path path = output.solution;
-  if (output.every_cycle)
-    path.replace_filename(path.stem().string() + "-" + std::to_string(cycle) +
-                          path.extension().string());
-  return path;
-}
-
 fs::path piece_path(fs::path record, const unsigned int rank)
 {
   return record.replace_extension(std::to_string(rank) + ".vtu");
@@ -41,20 +32,43 @@ std::string xml_escaped(std::string text)
   return text;
 }
 
+/// This rank's part of one file for all: its piece, with the head on the first rank and the tail on
+/// the last.
+std::string_view part_of(const std::string_view whole, const bool first, const bool last)
+{
+  const std::string_view closing = "</Piece>\n";
+  const std::size_t begin = first ? 0 : whole.find("<Piece");
+  return whole.substr(begin, last ? whole.size() : whole.rfind(closing) + closing.size() - begin);
+}
+
+/// The ranks write in turns. MPI's own file calls do not report a full disk.
 template <int dim>
-void write_vtu(const DataOut<dim> &data, const fs::path &path)
+void write_vtu(const DataOut<dim> &data, const bool has_cells, const fs::path &path)
 {
   std::optional<DraftFile> file;
+  std::string text;
   agree_on_errors([&] {
     if (this_rank() == 0)
       file.emplace(path);
+    std::ostringstream stream;
+    data.write_vtu(stream);
+    text = stream.str();
   });
-  if (Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) == 1)
-    file->write([&](std::ostream &out) { data.write_vtu(out); });
-  else
-    data.write_vtu_in_parallel(
-        Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : ""),
-        MPI_COMM_WORLD);
+  const fs::path draft =
+      Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : "");
+  // ParaView stumbles over an empty piece.
+  std::vector<unsigned int> writers;
+  const std::vector<int> counts = Utilities::MPI::all_gather(MPI_COMM_WORLD, int(has_cells));
+  for (unsigned int rank = 0; rank < counts.size(); ++rank)
+    if (counts[rank] > 0)
+      writers.push_back(rank);
+  for (const unsigned int rank : writers)
+    agree_on_errors([&] {
+      if (rank == this_rank())
+        append_to_draft(draft, path, [&](std::ostream &out) {
+          out << part_of(text, rank == writers.front(), rank == writers.back());
+        });
+    });
   agree_on_errors([&] {
     if (file)
       file->publish();
@@ -83,6 +97,20 @@ void write_pvtu(const DataOut<dim> &data, const fs::path &path)
   });
 }
 } // namespace
+
+fs::path solution_path(const OutputSettings &output, const unsigned int cycle)
+{
+  fs::path path = output.solution;
+  if (output.every_cycle)
+    path.replace_filename(path.stem().string() + "-" + std::to_string(cycle) +
+                          path.extension().string());
+  return path;
+}
+
+fs::path partial_path(fs::path path)
+{
+  return path.replace_extension(".partial" + path.extension().string());
+}
 
 void require_writable_output(const Settings &settings)
 {
@@ -113,8 +141,7 @@ void require_writable_output(const Settings &settings)
 }
 
 template <int dim>
-void write_solution(const Solution<dim> &solution, const Settings &settings,
-                    const unsigned int cycle)
+void write_solution(const Solution<dim> &solution, const Settings &settings, const fs::path &path)
 {
   const unsigned int n_components = solution.dof_handler.get_fe().n_components();
   const auto &mesh = solution.dof_handler.get_triangulation();
@@ -138,24 +165,21 @@ void write_solution(const Solution<dim> &solution, const Settings &settings,
                      settings.mapping_degree > 1 ? DataOut<dim>::curved_inner_cells
                                                  : DataOut<dim>::no_curved_cells);
 
-  const fs::path path = solution_path(settings.output, cycle);
   if (extension_of(path) == ".pvtu")
     write_pvtu(data, path);
   else
-    write_vtu(data, path);
+    write_vtu(data, dynamic_cast<const Mesh<dim> &>(mesh).n_locally_owned_active_cells() > 0, path);
 }
 
-void write_summary(const RunResult &run, const Settings &settings)
+void write_summary(const RunResult &run, const Settings &settings, const fs::path &path)
 {
-  agree_on_errors([&] {
-    if (settings.output.summary.empty() || this_rank() != 0)
-      return;
-    const DraftFile file(settings.output.summary);
-    file.write([&](std::ostream &out) { write_json(out, run, settings); });
-    file.publish();
-  });
+  if (this_rank() != 0)
+    return;
+  const DraftFile file(path);
+  file.write([&](std::ostream &out) { write_json(out, run, settings); });
+  file.publish();
 }
 
-template void write_solution(const Solution<2> &, const Settings &, unsigned int);
-template void write_solution(const Solution<3> &, const Settings &, unsigned int);
+template void write_solution(const Solution<2> &, const Settings &, const fs::path &);
+template void write_solution(const Solution<3> &, const Settings &, const fs::path &);
 } // namespace solve

@@ -7,10 +7,18 @@ namespace solve
 /// Throws unless all files of the run can be written, and none is an input. Collective.
 void require_writable_output(const Settings &settings);
 
-/// Writes the solution of a cycle, counted from 1, with high-order cells. Collective.
-template <int dim>
-void write_solution(const Solution<dim> &solution, const Settings &settings, unsigned int cycle);
+/// For a cycle, counted from 1.
+std::filesystem::path solution_path(const OutputSettings &output, unsigned int cycle);
 
-/// Writes the JSON summary, if the settings ask for it. Collective.
-void write_summary(const RunResult &run, const Settings &settings);
+/// Where a run that has failed leaves its finished cycles: NAME.partial.json for NAME.json.
+std::filesystem::path partial_path(std::filesystem::path path);
+
+/// With high-order cells. Collective.
+template <int dim>
+void write_solution(const Solution<dim> &solution, const Settings &settings,
+                    const std::filesystem::path &path);
+
+/// As JSON, on the first rank.
+void write_summary(const RunResult &run, const Settings &settings,
+                   const std::filesystem::path &path);
 } // namespace solve

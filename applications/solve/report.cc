@@ -1,6 +1,7 @@
 #include "report.h"
 
 #include <boost/format.hpp>
+#include <boost/locale/encoding_utf.hpp>
 
 #include <cmath>
 #include <ostream>
@@ -18,7 +19,8 @@ std::string order_of(const double error, const double previous_error, const doub
 std::string json_string(const std::string &text)
 {
   std::string result = "\"";
-  for (const unsigned char character : text)
+  // A path may hold bytes that are no UTF-8. They are dropped.
+  for (const unsigned char character : boost::locale::conv::utf_to_utf<char>(text))
     if (character == '"' || character == '\\')
       result += {'\\', static_cast<char>(character)};
     else if (character < ' ')

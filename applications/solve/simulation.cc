@@ -65,6 +65,24 @@ public:
     make_mesh(mesh, settings, size_limit);
     element = make_element<dim>(settings.degree, equation.n_components());
 
+    const std::filesystem::path &summary = settings.output.summary;
+    try {
+      run_cycles(result);
+    } catch (const std::exception &) {
+      // Only this rank may have failed, so nothing here communicates.
+      if (!result.cycles.empty())
+        report(result, summary.empty() ? summary : partial_path(summary));
+      throw;
+    }
+    agree_on_errors([&] { report(result, summary); });
+  }
+
+private:
+  using Domain = typename Equation<dim>::Domain;
+
+  void run_cycles(RunResult &result)
+  {
+    const OutputSettings &output = settings.output;
     const unsigned int n_cycles = settings.refinement.cycles;
     for (unsigned int cycle = 1; cycle <= n_cycles; ++cycle) {
       if (n_cycles > 1)
@@ -72,18 +90,26 @@ public:
       if (cycle > 1)
         refine();
       result.cycles.push_back(run_cycle());
-      if (!settings.output.solution.empty() && (settings.output.every_cycle || cycle == n_cycles)) {
-        announce("writing the solution");
-        write_solution(solution(), settings, cycle);
-      }
+      if (!output.solution.empty() && (output.every_cycle || cycle == n_cycles))
+        save_solution(solution_path(output, cycle));
     }
-    if (exact_solution)
-      print_error_table(out, result, dim);
-    write_summary(result, settings);
   }
 
-private:
-  using Domain = typename Equation<dim>::Domain;
+  void save_solution(const std::filesystem::path &path) const
+  {
+    announce("writing " + path.string());
+    write_solution(solution(), settings, path);
+  }
+
+  void report(const RunResult &result, const std::filesystem::path &summary) const
+  {
+    if (!summary.empty())
+      announce("writing " + summary.string());
+    if (exact_solution)
+      print_error_table(out, result, dim);
+    if (!summary.empty())
+      write_summary(result, settings, summary);
+  }
 
   CycleResult run_cycle()
   {
@@ -141,7 +167,10 @@ private:
       lobatto::SolverCG<double>(control).solve(A, x, b, M);
     } catch (const SolverControl::NoConvergence &stop) {
       fail("CG did not converge: after ", stop.last_step, " iterations the relative residual is ",
-           stop.last_residual / load_norm, ". See Tolerance and Maximum iterations in Solver.");
+           stop.last_residual / load_norm,
+           stop.last_residual > load_norm && equation.n_components() > 1
+               ? ". Check that the boundary conditions keep the body from rotating."
+               : ". See Tolerance and Maximum iterations in Solver.");
     }
     device.synchronize();
     result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
@@ -166,6 +195,8 @@ private:
       fail("There is no solution: with no Dirichlet or Robin condition, the integrals of the "
            "source and the boundary fluxes must add up to 0, not ",
            sum, ".");
+    if (std::abs(sum) > settings.solver.tolerance * b.l1_norm())
+      out << "imbalance removed from the load: " << sum << '\n';
     b.add(-sum / ones.norm_sqr(), ones);
   }
 
@@ -174,7 +205,13 @@ private:
     announce("refining the mesh");
     if (settings.refinement.adaptive) {
       const double growth = 1 + settings.refinement.refine_fraction * ((1 << dim) - 1);
-      size_limit.require_room_for(growth * mesh.n_global_active_cells(), "This cycle");
+      try {
+        size_limit.require_room_for(growth * mesh.n_global_active_cells(), "This cycle");
+      } catch (const std::exception &) {
+        if (!settings.output.solution.empty() && !settings.output.every_cycle)
+          save_solution(partial_path(settings.output.solution));
+        throw;
+      }
       flag_cells(mesh, solution(), settings.refinement);
       mesh.execute_coarsening_and_refinement();
     } else
@@ -183,7 +220,7 @@ private:
 
   Solution<dim> solution() const { return {mapping, dof_handler, values}; }
 
-  void announce(const char *stage) const { out << "  " << stage << " ..." << std::endl; }
+  void announce(const std::string &stage) const { out << "  " << stage << " ..." << std::endl; }
 
   const Settings &settings;
   std::ostream &out;

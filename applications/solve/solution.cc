@@ -71,8 +71,17 @@ void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const Refinement
   KellyErrorEstimator<dim>::estimate(solution.mapping, solution.dof_handler,
                                      QGauss<dim - 1>(solution.dof_handler.get_fe().degree + 1), {},
                                      solution.values, indicators);
+  // deal.II rounds the number of cells down, perhaps to none.
+  const double one_cell =
+      std::min(1.5 / mesh.n_global_active_cells(), 1 - settings.coarsen_fraction);
   parallel::distributed::GridRefinement::refine_and_coarsen_fixed_number(
-      mesh, indicators, settings.refine_fraction, settings.coarsen_fraction);
+      mesh, indicators,
+      settings.refine_fraction > 0 ? std::max(settings.refine_fraction, one_cell) : 0,
+      settings.coarsen_fraction);
+  constexpr int finest_level = dim == 2 ? P4EST_QMAXLEVEL : P8EST_QMAXLEVEL;
+  for (const auto &cell : mesh.active_cell_iterators())
+    if (cell->level() >= finest_level)
+      cell->clear_refine_flag();
 }
 
 template Integrals integrate(const Solution<2> &);

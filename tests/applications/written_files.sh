@@ -19,3 +19,26 @@ cp -r out before
 sed 's/Value = 1/Value = 1 \/ (x - 2)/' layers.prm >bad.prm
 refused_with 'must be finite' bad.prm --output out/u.vtu --summary out/run.json
 diff -r before out && echo "The folder is unchanged."
+
+# A limit on the size of files stands in for a full disk. MPI's shared memory must stay below it.
+(
+  export OMPI_MCA_btl_vader_segment_size=2097152 OMPI_MCA_btl_sm_segment_size=2097152
+  LAUNCH="$LAUNCH env --ignore-signal=XFSZ prlimit --fsize=2500000"
+  refused layers.prm --refine 6 --degree 4 --output out/u.vtu | sed 's|/.*/out/|out/|'
+)
+diff -r before out && echo "The folder is unchanged."
+
+chmod 600 out/u.vtu
+solve layers.prm --output out/u.vtu >log
+stat -c %a out/u.vtu
+
+# The coefficient turns negative at the points of the third mesh.
+printf 'subsection Refinement\n set Cycles = 4\n set Strategy = global\nend\n' | cat only_fluxes.prm - |
+  sed 's/Exact solution.*/Diffusion = x - 0.005/' >late.prm
+refused_with 'Diffusion must be positive' late.prm --summary out/run.json
+cmp before/run.json out/run.json && grep -o '"cells": [0-9]*' out/run.partial.json
+
+# Each cycle refines at least one of the eight cells.
+printf 'subsection Refinement\n set Cycles = 2\n set Refine fraction = 0.01\nend\n' | cat layers.prm - |
+  sed 's/Value = 1/Value = y^3/' >few.prm
+solve few.prm | awk '/^cells:/ { cells[++n] = $2 } END { print (cells[2] > cells[1] ? "More cells." : "No more cells.") }'
