@@ -26,16 +26,28 @@ public:
 
   void run()
   {
-    for (first_element = 0; first_element < work.lists.n_elements; first_element += Values::lanes)
+    for (first_element = 0; first_element < work.lists.n_elements; first_element += Values::lanes) {
+      prefetch_geometry(first_element + Values::lanes);
       for (first_component = 0; first_component < work.lists.n_components;
            first_component += traits.n_components)
         if (kernel.spec.task == ElementTask::diagonal)
           sum_diagonals();
         else
           apply();
+    }
   }
 
 private:
+  /// A cell's few numbers are all needed at its first point. Longer records stream in by
+  /// themselves.
+  void prefetch_geometry(const Size first) const
+  {
+    constexpr Size longest = 21, per_cache_line = 64 / sizeof(Number);
+    if (first < work.lists.n_elements && work.geometry_size <= longest)
+      for (Size i = 0; i < work.geometry_size * Values::lanes; i += per_cache_line)
+        __builtin_prefetch(work.geometry + first * work.geometry_size + i);
+  }
+
   void apply() const
   {
     for (int c = 0; (traits.reads_value || traits.reads_gradient) && c < traits.n_components; ++c)
