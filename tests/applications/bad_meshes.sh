@@ -23,7 +23,7 @@ done
 head -n -1 layers.inp >cut.inp
 refused --mesh cut.inp --dim 2
 
-sed -E '/^\$Elements/ { n; s/.*/2/; n; p; }' cube.msh >twice.msh
+sed -E '/^.Elements/ { n; s/.*/2/; n; p; }' cube.msh >twice.msh
 refused --mesh twice.msh
 
 # Each format, with the other dimension and with other cells.
