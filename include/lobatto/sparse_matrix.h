@@ -111,14 +111,6 @@ public:
     SparseMatrix(device(), source, block_shape()).scale_into(*this, nullptr, nullptr);
   }
 
-  template <typename Integer>
-  void copy_from(const CsrArrays<Number, Integer> &arrays)
-  {
-    const bool has_blocks = arrays.block_height > 1 || arrays.block_width > 1;
-    SparseMatrix(device(), arrays, has_blocks ? AdditionalData() : block_shape())
-        .scale_into(*this, nullptr, nullptr);
-  }
-
   /// Overwrites a matrix of the same size and partition, whose pattern holds all nonzero entries.
   template <typename OtherNumber>
   void copy_to(dealii::SparseMatrix<OtherNumber> &matrix) const;

@@ -78,7 +78,8 @@ std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const Part
 {
   const Communicator communicator(partition.communicator);
   const unsigned int width = data.block_width > 0 ? data.block_width : data.block_size;
-  if (data.block_size != 1 || width != 1)
+  const bool has_shape = host.block_height == data.block_size && host.block_width == width;
+  if (!has_shape && (data.block_size != 1 || width != 1))
     communicator.agree([&] { host = gather_blocks(host, data.block_size, width); });
   const auto layout = [&](const dealii::IndexSet &set) {
     std::vector<GlobalIndex> owned;

@@ -54,8 +54,8 @@ HostRows<Number> gather_blocks(const HostRows<Number> &rows, const unsigned int 
                                const unsigned int width)
 {
   check_block_shape(height, width);
-  require(rows.block_height == 1 && rows.block_width == 1,
-          "The arrays have blocks already, so the block_size must be left at 1.");
+  require(rows.block_height == 1 && rows.block_width == 1, "The arrays have blocks of ",
+          rows.block_height, " x ", rows.block_width, ", not ", height, " x ", width, ".");
   const Size n_rows = rows.row_starts.size() - 1;
   require(n_rows % height == 0, "The block_size ", height, " does not divide the ", n_rows,
           " rows that a rank owns.");

@@ -159,6 +159,22 @@ void test_new_values(const unsigned int block_size)
   report("New values reach Chebyshev", (solution -= exact).linfty_norm() < 1e-9);
 }
 
+/// The matrix has one 2 x 2 block, and the arrays have the same or none.
+void test_new_values_from_arrays()
+{
+  using Arrays = lobatto::CsrArrays<double>;
+  const Arrays plain{2, {0, 2, 4}, {0, 1, 0, 1}, {1, 2, 3, 4}};
+  const Arrays blocked{1, {0, 1}, {0}, {5, 6, 7, 8}, 2, 2};
+  Matrix matrix(device_under_test(), blocked);
+  for (const Arrays &source : {plain, blocked}) {
+    matrix.copy_from(source);
+    Arrays held;
+    matrix.copy_to(held);
+    report("New values come from arrays", held.values == source.values && held.block_height == 2);
+  }
+  report_refusal([&] { matrix.copy_from(Arrays{2, {0, 2}, {0, 1}, {1, 3, 2, 4}, 2, 1}); });
+}
+
 /// The solver's pooled vectors then fit the distributed matrix on some ranks only.
 void test_solve_on_one_rank_in_between()
 {
@@ -202,6 +218,7 @@ int main(int argc, char **argv)
   test_solve("Block CSR", 3);
   test_new_values(1);
   test_new_values(3);
+  test_new_values_from_arrays();
   test_solve_on_one_rank_in_between();
   test_refusals();
 }
