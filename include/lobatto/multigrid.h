@@ -28,7 +28,8 @@ public:
   explicit Multigrid(const Operator<Number> &matrix, const AdditionalData &data = {});
 
   /// After `Operator::update`: refreshes coefficients, diagonals, bounds and the coarse solver, and
-  /// keeps the levels.
+  /// keeps the levels. Until then the cycle is that of the old operator. If this throws, the other
+  /// calls do too, until an update succeeds.
   void update();
 
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;

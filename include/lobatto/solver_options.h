@@ -24,10 +24,10 @@ struct ChebyshevData
   /// The upper bound to use, if positive. No Lanczos step is made then.
   double max_eigenvalue = 0;
 
-  /// The lower bound of the first kind, if positive.
+  /// The lower bound, if positive. This and the next are for the first kind only.
   double min_eigenvalue = 0;
 
-  /// Otherwise that lower bound is the upper one divided by this.
+  /// Otherwise the lower bound is the upper one divided by this.
   double smoothing_range = 20;
 };
 
@@ -35,6 +35,8 @@ struct ChebyshevData
 struct MultigridData
 {
   enum class Precision {
+    /// Float, unless the operator is out of float's range or too nearly singular for it.
+    automatic,
     /// The V-cycle runs in float, whatever the operator's number type.
     single,
     /// The V-cycle runs in the operator's number type.
@@ -50,7 +52,7 @@ struct MultigridData
 
   ChebyshevData smoother = {};
 
-  Precision level_precision = Precision::single;
+  Precision level_precision = Precision::automatic;
 
   /// The degrees below the operator's, descending to 1. If empty, each is half the one before,
   /// rounded up.
@@ -61,7 +63,7 @@ struct MultigridData
 
   CoarseSolver coarse_solver = CoarseSolver::automatic;
 
-  /// Coarsening stops at a level with at most this many unknowns.
+  /// The mesh is coarsened until a level has at most this many unknowns.
   unsigned int max_dense_size = 1000;
 
   /// A coarse level with fewer DoFs than this for each rank gathers onto fewer ranks before it
@@ -84,5 +86,6 @@ struct LevelSummary
   double seconds = 0;
   /// "Chebyshev", "dense" or "AMG".
   std::string method = {};
+  bool in_float = false;
 };
 } // namespace lobatto

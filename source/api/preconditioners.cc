@@ -81,7 +81,8 @@ void Chebyshev<Number>::step(Vector<Number> &dst, const Vector<Number> &src) con
 
 template <typename Number>
 Multigrid<Number>::Multigrid(const Operator<Number> &matrix, const AdditionalData &data)
-    : layout(matrix.layout()), hierarchy(make_hierarchy(matrix.level_operator(), data))
+    : layout(matrix.layout()),
+      hierarchy(std::make_shared<Hierarchy<Number>>(matrix.level_operator(), data))
 {
 }
 
@@ -95,13 +96,13 @@ template <typename Number>
 void Multigrid<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src) const
 {
   require_operands(*layout, dst, src);
-  hierarchy->apply(dst.data(), src.data());
+  hierarchy->cycle().apply(dst.data(), src.data());
 }
 
 template <typename Number>
 std::vector<LevelSummary> Multigrid<Number>::summary(const bool measure_time) const
 {
-  return hierarchy->summary(measure_time);
+  return hierarchy->cycle().summary(measure_time);
 }
 
 template <typename Number>
@@ -110,13 +111,13 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
   const std::vector<LevelSummary> levels = summary(measure_time);
   if (layout->communicator.rank() != 0)
     return;
-  out << "degree         DoFs  ranks  method     eigenvalue bounds        MiB"
+  out << "degree         DoFs  ranks  type    method     eigenvalue bounds        MiB"
       << (measure_time ? "         ms" : "") << '\n';
   for (const LevelSummary &level : levels) {
     const auto [low, high] = level.eigenvalue_bounds;
     const std::string bounds = high > 0 ? str(boost::format("%.3f to %.3f") % low % high) : "";
-    out << boost::format("%6d %12d %6d  %-9s  %-17s %10.1f") % level.degree % level.n_dofs %
-               level.n_ranks % level.method % bounds %
+    out << boost::format("%6d %12d %6d  %-6s  %-9s  %-17s %10.1f") % level.degree % level.n_dofs %
+               level.n_ranks % (level.in_float ? "float" : "double") % level.method % bounds %
                (static_cast<double>(level.bytes) / (1 << 20));
     if (measure_time)
       out << boost::format(" %10.3f") % (1e3 * level.seconds);

@@ -28,7 +28,8 @@ void require_positive(const double product, const char *what, const unsigned int
   require(std::isfinite(product), "The ", what, " gave a number that is not finite, in step ", step,
           " of CG.");
   require(product > 0, "The ", what, " is not positive definite: CG found the energy ", product,
-          " in step ", step, ".");
+          " in step ", step,
+          ". A singular problem also ends so if its right-hand side is not consistent.");
 }
 } // namespace
 

@@ -38,7 +38,6 @@ void LevelOperator<Number>::replace_integrand(Integrand<Number> integrand)
         cells->launcher(batch, ElementTask::product);
   });
   current = std::move(integrand);
-  ++n_integrands;
   cells->coefficients = std::move(new_coefficients);
   kronecker = std::move(new_kronecker);
   robin = std::move(new_robin);

@@ -20,9 +20,6 @@ public:
   /// The point function stays the same. If it throws, the operator is unchanged.
   void replace_integrand(Integrand<Number> integrand);
 
-  /// Counts the integrands so far. Work that was recorded with an earlier one is void.
-  Size revision() const { return n_integrands; }
-
   const std::shared_ptr<const Level> &level() const { return shared_level; }
   const Integrand<Number> &integrand() const { return current; }
   const std::shared_ptr<const VectorLayout> &layout() const override { return level()->layout; }
@@ -48,7 +45,6 @@ private:
 
   std::shared_ptr<const Level> shared_level;
   Integrand<Number> current;
-  Size n_integrands = 0;
   std::unique_ptr<Halo<Number>> halo;
   std::unique_ptr<ElementIntegral<Number>> cells;
   std::unique_ptr<KroneckerIntegral<Number>> kronecker;

@@ -19,6 +19,11 @@ void require_valid(const ChebyshevData &options)
   require(options.max_eigenvalue > 0 || options.n_lanczos_steps > 0,
           "The Chebyshev iteration needs max_eigenvalue, or at least one Lanczos step.");
   require(options.smoothing_range > 1, "The Chebyshev iteration's smoothing_range must exceed 1.");
+  require(options.kind == ChebyshevData::Kind::first ||
+              (options.min_eigenvalue == 0 &&
+               options.smoothing_range == ChebyshevData().smoothing_range),
+          "The Chebyshev iteration of the fourth kind has no lower bound. To use min_eigenvalue or "
+          "smoothing_range, set kind to first.");
 }
 
 template <typename Number>

@@ -1,7 +1,16 @@
 #include "solvers/coarse_solver.h"
 
+#include "base/fail.h"
+
 namespace lobatto::internal
 {
+void require_positive_diagonal_entry(const double entry)
+{
+  require(entry > 0,
+          "The operator is not positive definite: on the coarsest level it has the diagonal entry ",
+          entry, ".");
+}
+
 std::vector<GlobalIndex> number_globally(const Level &level, const std::vector<Index> &selection)
 {
   const DofTable &dofs = level.space.dofs;

@@ -34,6 +34,8 @@ std::unique_ptr<CoarseSolver<Number>> make_dense_solver(LevelOperator<double> &m
 template <typename Number>
 std::unique_ptr<CoarseSolver<Number>> make_amg_solver(LevelOperator<double> &matrix);
 
+void require_positive_diagonal_entry(double entry);
+
 /// Consecutive global numbers for the owned positions in `selection`, in that order and rank by
 /// rank. Returns them by position, ghosts included. Collective.
 std::vector<GlobalIndex> number_globally(const Level &level, const std::vector<Index> &selection);

@@ -38,10 +38,7 @@ std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n
     return matrix;
   std::vector<double> scales(n);
   for (Size i = 0; i < n; ++i) {
-    require(
-        matrix[i * n + i] > 0,
-        "The operator is not positive definite: on the coarsest level it has the diagonal entry ",
-        matrix[i * n + i], ".");
+    require_positive_diagonal_entry(matrix[i * n + i]);
     scales[i] = 1 / std::sqrt(matrix[i * n + i]);
   }
   for (Size i = 0; i < n; ++i)

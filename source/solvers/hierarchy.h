@@ -1,30 +1,26 @@
 #pragma once
 
-#include <lobatto/solver_options.h>
-
-#include "operators/level_operator.h"
-
-#include <memory>
-#include <vector>
+#include "solvers/v_cycle.h"
 
 namespace lobatto::internal
 {
-/// The multigrid preconditioner, whatever the precision of its levels. Calls are collective.
+/// The levels of the multigrid preconditioner, and a cycle on them in a precision that works. Calls
+/// are collective.
 template <typename Number>
 class Hierarchy
 {
 public:
-  Hierarchy() = default;
-  Hierarchy(const Hierarchy &) = delete;
-  Hierarchy &operator=(const Hierarchy &) = delete;
-  virtual ~Hierarchy() = default;
+  Hierarchy(std::shared_ptr<const LevelOperator<Number>> matrix, const MultigridData &options);
 
-  virtual void update() = 0;
-  virtual void apply(Number *dst, const Number *src) = 0;
-  virtual std::vector<LevelSummary> summary(bool measure_time) = 0;
+  void update();
+
+  /// Throws if the last `update` did.
+  Cycle<Number> &cycle() const;
+
+private:
+  std::shared_ptr<const LevelOperator<Number>> matrix;
+  MultigridData options;
+  std::vector<LinkedLevel> levels;
+  std::unique_ptr<Cycle<Number>> current;
 };
-
-template <typename Number>
-std::shared_ptr<Hierarchy<Number>>
-make_hierarchy(const std::shared_ptr<LevelOperator<Number>> &matrix, const MultigridData &options);
 } // namespace lobatto::internal

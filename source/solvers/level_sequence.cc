@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "setup/coarsening.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace lobatto::internal
@@ -36,6 +37,19 @@ bool wraps_around(const Discretisation &space)
       return true;
   }
   return false;
+}
+
+/// Not if it fits the dense solver. Nor if it never will and is mostly unrefined cells, since each
+/// further level would cost nearly as much as this one.
+bool is_worth_coarsening(const Level &level, const MultigridData &options)
+{
+  const std::vector<TreePosition> &tree = level.space.tree;
+  const auto n_unrefined = std::count_if(tree.begin(), tree.end(),
+                                         [](const TreePosition &cell) { return cell.depth == 0; });
+  const double lasting_share =
+      level.communicator().sum(double(n_unrefined)) / level.communicator().sum(double(tree.size()));
+  const bool ends_in_amg = lasting_share * double(level.n_unknowns) > options.max_dense_size;
+  return level.n_unknowns > options.max_dense_size && !(ends_in_amg && lasting_share > 0.75);
 }
 
 class SequenceBuilder
@@ -106,7 +120,7 @@ std::vector<LinkedLevel> level_sequence(const std::shared_ptr<const Level> &fine
     goes_on = goes_on && builder.append([&](const Discretisation &fine) {
       return lower_degree(fine, static_cast<int>(degree));
     });
-  while (goes_on && options.coarsen_mesh && builder.last().n_unknowns > options.max_dense_size)
+  while (goes_on && options.coarsen_mesh && is_worth_coarsening(builder.last(), options))
     goes_on = builder.append(merge_families);
   return std::move(builder.levels);
 }

@@ -53,6 +53,11 @@ public:
     }
     assemble(source, numbers, owned, matrix);
 
+    level->communicator().agree([&] {
+      for (const auto row : owned)
+        require_positive_diagonal_entry(matrix.diag_element(row));
+    });
+
     // The direct solver at the bottom needs a regular matrix, which a pure Neumann problem lacks.
     constexpr double shift = 1e-9;
     for (const auto row : owned)

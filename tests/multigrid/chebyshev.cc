@@ -131,11 +131,10 @@ double error_factor(const ChebyshevData &data, const double eigenvalue)
 void check_polynomial(Problem &problem, Operator<double> &A)
 {
   ChebyshevData data = options_of(problem.settings());
-  data.min_eigenvalue = 0.3;
+  data.min_eigenvalue = data.kind == ChebyshevData::Kind::first ? 0.3 : 0;
   data.max_eigenvalue = 2.1;
   const Chebyshev<double> S(A, data);
-  const double lower = data.kind == ChebyshevData::Kind::first ? data.min_eigenvalue : 0;
-  check("the given interval is used", S.eigenvalue_bounds() == std::pair(lower, 2.1));
+  check("the given interval is used", S.eigenvalue_bounds() == std::pair(data.min_eigenvalue, 2.1));
 
   const unsigned int n_cells = problem.n_cells();
   double step_error = 0;

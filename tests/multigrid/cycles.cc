@@ -21,6 +21,8 @@ MultigridData options_of(const Settings &settings)
     data.smoother.kind = ChebyshevData::Kind::first;
   if (!settings.is("smoother degree", "default"))
     data.smoother.degree = settings.integer("smoother degree");
+  if (settings.is("level precision", "single"))
+    data.level_precision = MultigridData::Precision::single;
   if (settings.is("level precision", "same"))
     data.level_precision = MultigridData::Precision::same_as_operator;
   data.coarse_degrees = settings.integers("coarse degrees");
@@ -85,6 +87,13 @@ void check_summary(Solver &solver)
         settings.is("coarse method", levels.back().method));
 }
 
+void check_level_type(Solver &solver)
+{
+  const Settings &settings = solver.problem->settings();
+  check("levels in " + settings.text("level type"),
+        settings.is("level type", solver.M.summary().front().in_float ? "float" : "double"));
+}
+
 void check_gathering(Solver &solver)
 {
   const Settings &settings = solver.problem->settings();
@@ -146,6 +155,32 @@ void check_update(Solver &solver)
   fresh.M.vmult(expected, b);
   check_at_most("an updated cycle equals a new one", relative_error(x, expected),
                 10 * tolerance<float>);
+}
+
+void check_update_out_of_float(Solver &solver)
+{
+  solver.problem->change_equation("coefficient scale", "1e-40");
+  solver.A.update(solver.problem->physics());
+  solver.M.update();
+  check("the levels turn to double", !solver.M.summary().front().in_float);
+  check_convergence(solver);
+}
+
+void check_missed_update(Solver &solver)
+{
+  solver.problem->change_equation("coefficient scale", "3");
+  solver.A.update(solver.problem->physics());
+  check_convergence(solver);
+}
+
+void check_failed_update(Solver &solver)
+{
+  solver.A.update(Laplace(-1.));
+  check_throws("an update to -A", "positive", [&] { solver.M.update(); });
+  solver.A.update(solver.problem->physics());
+  check_throws("a solve after that", "Call update", [&] { solver.run(); });
+  solver.M.update();
+  check_convergence(solver);
 }
 
 void check_against_one_rank(Solver &solver)
@@ -216,6 +251,13 @@ void check_refused_operators(Solver &solver)
                [&] { solve_with(Helmholtz(1., -100.)); });
   check_throws("a tensor that is not symmetric", "symmetric",
                [&] { solve_with(Laplace(not_symmetric)); });
+  MultigridData only_amg;
+  only_amg.coarsen_mesh = false;
+  only_amg.coarse_solver = MultigridData::CoarseSolver::amg;
+  const auto linear = Problem::create(solver.problem->settings().with("degree", 1));
+  check_throws("-A with AMG alone", "operator is not positive", [&] {
+    Multigrid<double>(Operator<double>(linear->space(), Laplace(-1.)), only_amg);
+  });
   check_throws("a smoother for -A", "positive",
                [&] { Chebyshev<double>(Operator<double>(space, Laplace(-1.))); });
 }
@@ -231,6 +273,10 @@ void check_refused_options(Solver &solver)
   check_refused("coarse degrees", "7, 1", "coarse_degrees");
   check_refused("coarse degrees", "1, 0", "coarse_degrees");
   check_refused("smoother degree", "0", "degree");
+  MultigridData lower_bound;
+  lower_bound.smoother.smoothing_range = 15;
+  check_throws("a range for the fourth kind", "no lower bound",
+               [&] { Multigrid<double>(solver.A, lower_bound); });
 }
 
 void check_failed_solves(Solver &solver)
@@ -270,10 +316,14 @@ void run_case(const Settings &settings)
       {"convergence", check_convergence},
       {"symmetry", check_symmetry},
       {"summary", check_summary},
+      {"level type", check_level_type},
       {"gathering", check_gathering},
       {"spread levels", check_against_spread_levels},
       {"coefficients by rank", check_coefficients_by_rank},
       {"update", check_update},
+      {"update out of float", check_update_out_of_float},
+      {"missed update", check_missed_update},
+      {"failed update", check_failed_update},
       {"one rank", check_against_one_rank},
       {"finer mesh", check_against_finer_mesh},
       {"deal.II", check_deal_ii_solver},

@@ -8,10 +8,12 @@ namespace lobatto::testing
 {
 constexpr double reduction = 1e-9;
 
-/// Random, with zero mean, and zero on constrained DoFs.
+/// Zero on constrained DoFs. It has zero mean, or is a product, which suits any null space.
 inline HostVector random_right_hand_side(const Problem &problem)
 {
   HostVector rhs = problem.free_part(problem.random_vector(1));
+  if (problem.settings().is("right-hand side", "product"))
+    return problem.product_by_cells(rhs);
   HostVector is_free(problem.n_dofs());
   is_free = 1;
   is_free = problem.free_part(is_free);

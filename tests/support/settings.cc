@@ -63,9 +63,10 @@ const std::map<std::string, std::string> &defaults()
 
       // The solver.
       {"max iterations", "0"},
+      {"right-hand side", "random"}, // product
       {"smoother kind", "fourth"},
       {"smoother degree", "default"},
-      {"level precision", "single"},
+      {"level precision", "automatic"}, // single, same
       {"coarse degrees", ""},
       {"coarsen mesh", "yes"},
       {"coarse solver", "automatic"},
@@ -74,6 +75,7 @@ const std::map<std::string, std::string> &defaults()
       {"level degrees", ""}, // what the summary must show
       {"level ranks", ""},
       {"coarse method", ""},
+      {"level type", ""},
   };
   return values;
 }

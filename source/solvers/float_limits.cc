@@ -1,0 +1,67 @@
+#include "solvers/float_limits.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace lobatto::internal
+{
+namespace
+{
+bool is_moderate(const double value)
+{
+  return value > 1e-24 && value < 1e24;
+}
+} // namespace
+
+FloatLimits::FloatLimits(LevelOperator<double> &coarsest) : level(*coarsest.level())
+{
+  auto entries = level.communicator().agree_on(
+      [&] { return Buffer<double>(level.backend(), level.n_owned()); });
+  coarsest.compute_diagonal(entries.data());
+  diagonal = entries.download();
+  coarsest.fill_start_vector(entries.data());
+  noise = entries.download();
+}
+
+bool FloatLimits::hold_magnitudes() const
+{
+  bool fits = std::all_of(diagonal.begin(), diagonal.end(), is_moderate);
+  const std::array<double, 3> centre = {{0.5, 0.5, 0.5}};
+  std::array<double, 9> columns{}, adjugate{};
+  for (Index cell = 0; fits && cell < level.space.n_cells(); ++cell) {
+    level.space.shapes.map(cell).jacobian(centre.data(), columns.data());
+    fits = is_moderate(
+        std::abs(adjugate_of_columns(level.space.dim, columns.data(), adjugate.data())));
+  }
+  return !level.communicator().any(!fits);
+}
+
+bool FloatLimits::resolve_softest_mode(CoarseSolver<float> &solver, const Level &finest) const
+{
+  // One step of inverse iteration, which a very soft mode of D⁻¹A dominates.
+  const Communicator &ranks = level.communicator();
+  std::vector<float> load(noise.size());
+  for (Size i = 0; i < load.size(); ++i)
+    load[i] = static_cast<float>(std::sqrt(diagonal[i]) * noise[i]);
+  Buffer<float> rhs, solution;
+  ranks.agree([&] {
+    rhs = Buffer<float>(level.backend(), load);
+    solution = Buffer<float>(level.backend(), load.size());
+  });
+  solver.solve(solution.data(), rhs.data());
+  const std::vector<float> mode = solution.download();
+  double energy = 0, weight = 0;
+  for (Size i = 0; i < mode.size(); ++i) {
+    energy += double(mode[i]) * load[i];
+    weight += diagonal[i] * mode[i] * mode[i];
+  }
+
+  // The eigenvalue falls with the square of the distance between nodes. Round-off in the mode has
+  // an energy of about ε² = 1e-14, and must stay far below the mode's own.
+  const double shrinkage =
+      std::pow(double(level.layout->size) / double(finest.layout->size), 2. / level.space.dim);
+  constexpr double smallest_eigenvalue = 1e-9;
+  return ranks.sum(energy) * shrinkage >= ranks.sum(weight) * smallest_eigenvalue;
+}
+} // namespace lobatto::internal
