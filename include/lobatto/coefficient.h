@@ -55,14 +55,15 @@ public:
   template <int rank, int dim>
   Coefficient(const dealii::TensorFunction<rank, dim> &function);
 
-  /// A temporary of either kind. One that cannot be moved, such as a `FunctionParser`, is held by
-  /// reference.
-  template <
-      typename Function, typename = decltype(internal::match_function(std::declval<Function>())),
-      typename =
-          std::enable_if_t<std::is_class_v<Function> && std::is_move_constructible_v<Function>>>
+  /// A temporary of either kind.
+  template <typename Function,
+            typename = decltype(internal::match_function(std::declval<Function>())),
+            typename = std::enable_if_t<std::is_class_v<Function>>>
   Coefficient(Function &&function)
   {
+    static_assert(
+        std::is_move_constructible_v<Function>,
+        "This function cannot be moved, so it needs a name that outlives the coefficient.");
     const auto kept = std::make_shared<const Function>(std::forward<Function>(function));
     source = Coefficient(*kept).source;
     kept_function = kept;
@@ -75,7 +76,8 @@ public:
   Coefficient(const std::vector<double> &values);
   Coefficient(const dealii::Vector<double> &values);
 
-  /// Numbers at the points of a space with the same mesh and quadrature. They stay on the device.
+  /// Numbers at the points of a space with the same mesh and quadrature. They stay on the device,
+  /// and are read when the operator is built or updated.
   template <typename Number>
   Coefficient(const PointValues<Number> &values);
 

@@ -17,7 +17,7 @@ class PointArray;
 ///
 /// On the host, entry k of point q of cell c is at `(c * n_points_per_cell() + q) * n_entries() +
 /// k`. Cells count the locally owned cells in the order of `active_cell_iterators()`, and points
-/// are in the order of `Quadrature<dim>(quadrature_1d)`. Copies of the object share their numbers.
+/// are in the order of `Quadrature<dim>(quadrature_1d)`.
 template <typename Number>
 class PointValues
 {
@@ -26,6 +26,13 @@ public:
 
   /// Zeros, `n_entries` to a point. Collective.
   PointValues(const Space &space, unsigned int n_entries);
+
+  /// A copy has its own numbers. Collective.
+  PointValues(const PointValues &other);
+  PointValues &operator=(const PointValues &other);
+  PointValues(PointValues &&other) noexcept = default;
+  PointValues &operator=(PointValues &&other) noexcept = default;
+  ~PointValues() = default;
 
   std::size_t n_cells() const;
   unsigned int n_points_per_cell() const;

@@ -3,6 +3,7 @@
 #include <lobatto/gradient.h>
 #include <lobatto/physics.h>
 
+#include "api/points.h"
 #include "base/fail.h"
 #include "operators/coefficients.h"
 #include "operators/point_map.h"
@@ -34,15 +35,6 @@ double *unroll(const dealii::Tensor<rank, dim> &tensor, double *entries)
     for (unsigned int d = 0; d < dim; ++d)
       entries = unroll(dealii::Tensor<rank - 1, dim>(tensor[d]), entries);
   return entries;
-}
-
-template <int dim>
-std::vector<dealii::Point<dim>> points_of(const std::vector<double> &coordinates)
-{
-  std::vector<dealii::Point<dim>> points(coordinates.size() / dim);
-  for (Size i = 0; i < coordinates.size(); ++i)
-    points[i / dim][i % dim] = coordinates[i];
-  return points;
 }
 
 template <int dim>
@@ -218,6 +210,24 @@ PointValues<Number>::PointValues(const Space &space, const unsigned int n_entrie
 }
 
 template <typename Number>
+PointValues<Number>::PointValues(const PointValues &other) : level(other.level)
+{
+  if (other.array)
+    level->communicator().agree([&] {
+      array = std::make_shared<PointArray<Number>>(level->cells, other.n_entries());
+      array->copy_from(*other.array);
+    });
+}
+
+template <typename Number>
+PointValues<Number> &PointValues<Number>::operator=(const PointValues &other)
+{
+  if (this != &other)
+    *this = PointValues(other);
+  return *this;
+}
+
+template <typename Number>
 std::size_t PointValues<Number>::n_cells() const
 {
   return array ? level->space.n_cells() : 0;
@@ -285,12 +295,17 @@ void FieldToPoints<Number>::Tvmult(Vector<Number> &dst, const PointValues<Number
   map->integrate(dst.data(), src.array);
 }
 
+#define LOBATTO_INSTANTIATE_FOR_RANK(rank, dim)                                                    \
+  template Coefficient::Coefficient(const dealii::Tensor<rank, dim> &);                            \
+  template Coefficient::Coefficient(const dealii::TensorFunction<rank, dim> &);
+
 #define LOBATTO_INSTANTIATE_FOR_DIMENSION(dim)                                                     \
-  template Coefficient::Coefficient(const dealii::Tensor<1, dim> &);                               \
-  template Coefficient::Coefficient(const dealii::Tensor<2, dim> &);                               \
   template Coefficient::Coefficient(const dealii::Function<dim> &);                                \
-  template Coefficient::Coefficient(const dealii::TensorFunction<1, dim> &);                       \
-  template Coefficient::Coefficient(const dealii::TensorFunction<2, dim> &);
+  LOBATTO_INSTANTIATE_FOR_RANK(0, dim)                                                             \
+  LOBATTO_INSTANTIATE_FOR_RANK(1, dim)                                                             \
+  LOBATTO_INSTANTIATE_FOR_RANK(2, dim)                                                             \
+  LOBATTO_INSTANTIATE_FOR_RANK(3, dim)                                                             \
+  LOBATTO_INSTANTIATE_FOR_RANK(4, dim)
 LOBATTO_INSTANTIATE_FOR_DIMENSION(1)
 LOBATTO_INSTANTIATE_FOR_DIMENSION(2)
 LOBATTO_INSTANTIATE_FOR_DIMENSION(3)

@@ -3,6 +3,7 @@
 // Reads the cells of a triangulation into plain arrays. Nothing here communicates.
 
 #include "api/cell_selection.h"
+#include "api/points.h"
 #include "setup/user_mesh.h"
 
 #include <deal.II/fe/fe_nothing.h>
@@ -161,10 +162,7 @@ private:
       const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
       return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
     }
-    const std::vector<double> &coordinates = user.boundary.reference_points(part);
-    std::vector<dealii::Point<dim>> points(coordinates.size() / dim);
-    for (Size i = 0; i < coordinates.size(); ++i)
-      points[i / dim][i % dim] = coordinates[i];
+    const auto points = points_of<dim>(user.boundary.reference_points(part));
     return {points, std::vector<double>(points.size(), 1.)};
   }
 

@@ -159,7 +159,9 @@ void check_point_map(const Problem &problem, const FieldToPoints<Number> &map,
   PointValues<Number> points;
   map.vmult(points, to_device<Number>(problem.space(), field));
   std::vector<Number> numbers;
-  points.copy_to(numbers);
+  const PointValues<Number> kept = points;
+  map.vmult(points, Vector<Number>(problem.space()));
+  kept.copy_to(numbers);
   check_at_most(name, relative_error(numbers, problem.to_points(field, kind)), tolerance<Number>);
 
   for (std::size_t i = 0; i < numbers.size(); ++i)

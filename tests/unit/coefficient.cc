@@ -37,14 +37,4 @@ TEST(Coefficient, DoesNotCopyANamedFunction)
   const lobatto::Coefficient plain = function, constant = std::as_const(function);
   EXPECT_EQ(function.token.use_count(), 1);
 }
-
-TEST(Coefficient, TakesATemporaryThatCannotMove)
-{
-  struct Fixed : dealii::Function<3>
-  {
-    Fixed() : Function(3) {}
-    Fixed(const Fixed &) = delete;
-  };
-  EXPECT_EQ(lobatto::Coefficient(Fixed()).n_entries(), 3U);
-}
 } // namespace
