@@ -43,12 +43,6 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
   if (stream.str().empty())
     fail("The file is empty.");
 
-  // These readers go on after a failed read.
-  if (extension == ".xda" || extension == ".dbmesh" || extension == ".dat")
-    stream.exceptions(std::ios::failbit);
-  if (dim == 3 && (extension == ".dbmesh" || extension == ".dat"))
-    fail("deal.II reads this format in 2D only. Give --dim 2, or set Dimension.");
-
   if (extension == ".msh") {
     check_gmsh(text, dim);
     reader.read_msh(stream);
@@ -69,15 +63,17 @@ void parse_mesh(Triangulation<dim> &mesh, const std::string &text, const std::st
     reader.read_vtu(stream);
   else if (extension == ".mphtxt")
     reader.read_comsol_mphtxt(stream);
-  else if (extension == ".xda")
+  else if (extension == ".xda") {
+    check_xda(text, dim);
+    stream.str(text); // Its empty lines are titles.
     reader.read_xda(stream);
-  else if (extension == ".dbmesh")
-    reader.read_dbmesh(stream);
-  else if (extension == ".dat")
+  } else if (extension == ".dat") {
+    check_tecplot(text, dim);
+    stream.exceptions(std::ios::failbit); // The reader goes on after a failed read.
     reader.read_tecplot(stream);
-  else
+  } else
     fail("The extension names no mesh format. Known are .msh, .vtk, .vtu, .inp, .ucd, .unv, "
-         ".mphtxt, .xda, .dbmesh and .dat.");
+         ".mphtxt, .xda and .dat.");
 }
 
 /// The texts of deal.II's general exceptions say nothing about the file.
@@ -113,11 +109,19 @@ void read_mesh(Triangulation<dim> &mesh, const std::filesystem::path &path)
   mesh.set_all_manifold_ids(numbers::flat_manifold_id);
 }
 
+/// Empty if there are fewer.
+std::string generator_argument(const MeshSettings &settings, const std::size_t position)
+{
+  std::vector<std::string> arguments;
+  boost::split(arguments, settings.generator_arguments, boost::is_any_of(":"));
+  return position < arguments.size() ? arguments[position] : "";
+}
+
 /// The first argument of deal.II's `subdivided_` generators counts the cells along each axis.
-double n_subdivided_cells(const std::string &arguments, const unsigned int dimension)
+double n_subdivided_cells(const std::string &argument, const unsigned int dimension)
 {
   std::vector<std::string> counts;
-  boost::split(counts, arguments.substr(0, arguments.find(':')), boost::is_any_of(","));
+  boost::split(counts, argument, boost::is_any_of(","));
   double n_cells = 1;
   for (const std::string &count : counts)
     n_cells *= std::strtod(count.c_str(), nullptr);
@@ -125,11 +129,8 @@ double n_subdivided_cells(const std::string &arguments, const unsigned int dimen
 }
 
 /// deal.II checks this only in debug mode, and crashes otherwise.
-void require_shell_cells(const std::string &arguments)
+void require_shell_cells(const long n_cells)
 {
-  std::vector<std::string> parts;
-  boost::split(parts, arguments, boost::is_any_of(":"));
-  const long n_cells = parts.size() > 3 ? std::strtol(parts[3].c_str(), nullptr, 10) : 0;
   long allowed = 6;
   while (allowed < n_cells && allowed < std::numeric_limits<int>::max())
     allowed *= 2;
@@ -141,11 +142,11 @@ template <int dim>
 void generate_mesh(Mesh<dim> &mesh, const MeshSettings &settings, const SizeLimit &limit)
 {
   if (boost::starts_with(settings.generator, "subdivided_"))
-    limit.require_room_for(n_subdivided_cells(settings.generator_arguments, dim),
+    limit.require_room_for(n_subdivided_cells(generator_argument(settings, 0), dim),
                            "Mesh/Generator arguments");
   try {
     if (dim == 3 && settings.generator == "hyper_shell")
-      require_shell_cells(settings.generator_arguments);
+      require_shell_cells(std::strtol(generator_argument(settings, 3).c_str(), nullptr, 10));
     GridGenerator::generate_from_name_and_arguments(mesh, settings.generator,
                                                     settings.generator_arguments);
   } catch (const std::exception &error) {

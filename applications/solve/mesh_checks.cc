@@ -75,8 +75,9 @@ void read_gmsh_4(Words &words, Contents &contents)
 /// A type such as C3D8R or CPS4 ends in the number of nodes, and perhaps letters.
 Shape abaqus_shape(const std::string &options, const Words &words)
 {
+  static const std::regex type_option("TYPE *= *([A-Z]*([23]D)?([0-9]+)[A-Z0-9]*)");
   std::smatch type;
-  if (std::regex_search(options, type, std::regex("TYPE *= *([A-Z]*([23]D)?([0-9]+)[A-Z0-9]*)"))) {
+  if (std::regex_search(options, type, type_option)) {
     const bool is_solid =
         boost::contains(type.str(1), "C3D") || boost::starts_with(type.str(1), "SC");
     for (const Shape &shape :
@@ -215,7 +216,8 @@ void check_abaqus(const std::string &text, const unsigned int dimension)
       if (boost::starts_with(word, "**"))
         continue;
       // Such as *Node Output, which lists no nodes.
-      keyword = std::regex_search(options, std::regex("^ (OUTPUT|PRINT|FILE)")) ? "" : word;
+      static const std::regex output_request("^ (OUTPUT|PRINT|FILE)");
+      keyword = std::regex_search(options, output_request) ? "" : word;
       if (keyword == "*ELEMENT")
         shape = abaqus_shape(options, words);
     } else if (keyword == "*NODE") {
@@ -235,5 +237,57 @@ void check_abaqus(const std::string &text, const unsigned int dimension)
   if (keyword == "*ELEMENT" && contents.n_used_vertices() < contents.n_vertices())
     fail("The file ends early: its cells use ", contents.n_used_vertices(), " of its ",
          contents.n_vertices(), " nodes. If it is whole, end it with the line *End Part.");
+}
+
+void check_xda(const std::string &text, const unsigned int dimension)
+{
+  Words words(text);
+  words.skip_lines(1);
+  const long n_cells = words.number();
+  words.skip_lines(1);
+  const long n_vertices = words.number();
+  words.skip_lines(9);
+
+  // The cells come before their vertices.
+  Words cells = words;
+  const Shape shape = find_shape<unsigned int>({{3, triangle}, {4, quadrilateral}, {8, hexahedron}},
+                                               words.n_left_in_line(), words);
+  for (long i = 0; i < n_cells; ++i)
+    words.skip_numbers(shape.n_vertices);
+  Contents contents;
+  for (long i = 0; i < n_vertices; ++i) {
+    contents.add_vertex(i);
+    contents.read_coordinates(words);
+  }
+  for (long i = 0; i < n_cells; ++i) {
+    contents.read_vertices_of_cell(cells, shape.n_vertices);
+    contents.add_cell(shape);
+  }
+  contents.require_usable(dimension);
+}
+
+void check_tecplot(const std::string &text, const unsigned int dimension)
+{
+  if (dimension != 2)
+    fail("deal.II reads this format in 2D only. Give --dim 2, or set Dimension.");
+  // A structured zone has neither count, and no indices.
+  static const std::regex vertex_count(R"(\bN *= *(\d{1,9}))", std::regex::icase);
+  static const std::regex cell_count(R"(\bE *= *(\d{1,9}))", std::regex::icase);
+  std::smatch n_vertices, n_cells;
+  if (!std::regex_search(text, n_vertices, vertex_count) ||
+      !std::regex_search(text, n_cells, cell_count))
+    return;
+
+  // The file ends with the cells.
+  long n_words = 0;
+  for (Words all(text); !all.is_at_end(); all.next())
+    ++n_words;
+  const long n_indices = 4 * std::stol(n_cells[1]), last_vertex = std::stol(n_vertices[1]);
+  Words words(text);
+  for (long i = 0; i < n_words - n_indices; ++i)
+    words.next();
+  for (long i = 0; i < n_indices; ++i)
+    if (const auto tag = words.number<double>(); tag < 1 || tag > double(last_vertex))
+      fail("The file ends early, or line ", words.line(), " names a vertex that it does not have.");
 }
 } // namespace solve

@@ -6,6 +6,8 @@
 #include <deal.II/numerics/data_out.h>
 
 #include <boost/algorithm/string/replace.hpp>
+#include <boost/iostreams/device/back_inserter.hpp>
+#include <boost/iostreams/stream.hpp>
 
 namespace solve
 {
@@ -50,9 +52,8 @@ void write_vtu(const DataOut<dim> &data, const bool has_cells, const fs::path &p
   agree_on_errors([&] {
     if (this_rank() == 0)
       file.emplace(path);
-    std::ostringstream stream;
+    boost::iostreams::stream<boost::iostreams::back_insert_device<std::string>> stream(text);
     data.write_vtu(stream);
-    text = stream.str();
   });
   const fs::path draft =
       Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : "");
@@ -120,12 +121,14 @@ void require_writable_output(const Settings &settings)
     const std::string extension = extension_of(output.solution);
     if (extension != ".vtu" && extension != ".pvtu")
       fail("The name of the output ", output.solution.string(), " must end in .vtu or .pvtu.");
-    paths.push_back(solution_path(output, 1));
-    if (extension == ".pvtu")
-      paths.push_back(piece_path(paths.front(), this_rank()));
+    for (const fs::path &path : {solution_path(output, 1), partial_path(output.solution)}) {
+      paths.push_back(path);
+      if (extension == ".pvtu")
+        paths.push_back(piece_path(path, this_rank()));
+    }
   }
   if (!output.summary.empty())
-    paths.push_back(output.summary);
+    paths.insert(paths.end(), {output.summary, partial_path(output.summary)});
 
   agree_on_errors([&] {
     std::vector<fs::path> taken = {settings.parameter_file, settings.mesh.file};

@@ -150,6 +150,8 @@ MeshSettings read_mesh(const Section &section, const fs::path &folder)
                     section.text("Generator arguments"), section.integer("Refinements")};
   if (!mesh.file.empty() && !mesh.generator.empty())
     fail("Set Mesh/File or Mesh/Generator, not both.");
+  if (!mesh.file.empty() && !mesh.generator_arguments.empty())
+    fail("Mesh/Generator arguments has no meaning with Mesh/File.");
   return mesh;
 }
 

@@ -50,6 +50,15 @@ public:
     }
   }
 
+  /// The rest of this line counts as one.
+  void skip_lines(const int count)
+  {
+    for (int i = 0; i < count; ++i) {
+      require_more();
+      position = text.find('\n', position) + 1;
+    }
+  }
+
   void skip_comment_lines()
   {
     while (position < text.size() && (text[position] == '#' || text[position] == '\n'))

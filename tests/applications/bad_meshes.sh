@@ -46,3 +46,18 @@ integral --mesh cube.inp --device cpu
 printf '%s\n' 'VARIABLES = "X" "Y"' 'ZONE N=4, E=1, F=FEPOINT, ET=QUADRILATERAL' '0 0' '1 0' '1 1' '0 1' >cut.dat
 refused --mesh cut.dat --dim 2
 refused --mesh cut.dat
+echo '1 2 3 4' | cat cut.dat - >square.dat
+integral --mesh square.dat --dim 2 --device cpu
+echo '1 2 3 9' | cat cut.dat - >index.dat
+refused --mesh index.dat --dim 2
+
+# The last two lines of the head are titles, which may be empty.
+printf '%s\n' 'DEAL 003:003' 1 4 4 0 65536 1 5 1 '' '' '0 1 2 3' '0 0 0' '1 0 0' '1 1 0' '0 1 0' >square.xda
+integral --mesh square.xda --dim 2 --device cpu
+refused --mesh square.xda
+sed 's/^0 1 2 3/0 1 2 9/' square.xda >index.xda
+refused --mesh index.xda --dim 2
+for n_lines in 5 14; do
+  head -n $n_lines square.xda >cut.xda
+  refused --mesh cut.xda --dim 2
+done

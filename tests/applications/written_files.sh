@@ -37,6 +37,8 @@ printf 'subsection Refinement\n set Cycles = 4\n set Strategy = global\nend\n' |
   sed 's/Exact solution.*/Diffusion = x - 0.005/' >late.prm
 refused_with 'Diffusion must be positive' late.prm --summary out/run.json
 cmp before/run.json out/run.json && grep -o '"cells": [0-9]*' out/run.partial.json
+mkdir out/taken.partial.json
+refused layers.prm --summary out/taken.json
 
 # Each cycle refines at least one of the eight cells.
 printf 'subsection Refinement\n set Cycles = 2\n set Refine fraction = 0.01\nend\n' | cat layers.prm - |
