@@ -4,6 +4,7 @@
 
 #include <lobatto/lobatto.h>
 
+#include <deal.II/lac/precondition.h>
 #include <deal.II/lac/trilinos_sparse_matrix.h>
 #include <deal.II/lac/trilinos_vector.h>
 #include <deal.II/lac/vector.h>
@@ -58,7 +59,10 @@ int main(int argc, char **argv)
   lobatto::SparseMatrix<double> A(lobatto::Device::automatic(), matrix);
   const auto [left, right] = A.equilibrate();
 
-  // The constructor estimates the spectrum, by Lanczos steps and bisection.
+  // Lanczos steps and bisection find both ends of the spectrum.
+  const lobatto::Spectrum spectrum = lobatto::estimate_spectrum(A, PreconditionIdentity(), 300);
+
+  // The polynomial needs only the upper end, and estimates that itself.
   lobatto::ChebyshevData options;
   options.degree = 8;
   const lobatto::Chebyshev<double> polynomial(A, options);
@@ -79,6 +83,7 @@ int main(int argc, char **argv)
   if (Utilities::MPI::this_mpi_process(MPI_COMM_WORLD) == 0) {
     const unsigned int centre = n * n / 2;
     std::cout << "u at the centre: " << unit(centre) * x[centre] << '\n'
+              << "condition number: " << std::setprecision(4) << spectrum.condition_number() << '\n'
               << "upper bound of the spectrum: " << std::setprecision(2)
               << polynomial.eigenvalue_bounds().second << '\n';
     std::ofstream file("trilinos.txt");
