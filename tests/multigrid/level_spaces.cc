@@ -21,6 +21,7 @@
 #include <deal.II/multigrid/mg_coarse.h>
 #include <deal.II/multigrid/mg_matrix.h>
 #include <deal.II/multigrid/mg_smoother.h>
+#include <deal.II/multigrid/mg_transfer_global_coarsening.h>
 #include <deal.II/multigrid/mg_transfer_matrix_free.h>
 #include <deal.II/multigrid/multigrid.h>
 
@@ -89,27 +90,65 @@ public:
   /// Levels in float, under CG in double.
   void check_solve() const
   {
-    using LevelVector = DistributedVector<float>;
     dealii::MGLevelObject<Operator<float>> matrices(0, top);
-    dealii::MGLevelObject<ChebyshevData> options(0, top);
     for (unsigned int level = 0; level <= top; ++level)
       matrices[level].initialize(space_on(level), Laplace());
-    options[0].degree = 40;
-    dealii::MGSmootherPrecondition<Operator<float>, Chebyshev<float>, LevelVector> smoother;
-    smoother.initialize(matrices, options);
-    dealii::MGCoarseGridApplySmoother<LevelVector> coarse_solver(smoother);
-    const dealii::mg::Matrix<LevelVector> level_matrices(matrices);
     dealii::MGTransferMatrixFree<dim, float> transfer(boundary);
     transfer.build(dof_handler);
-    dealii::Multigrid<LevelVector> cycle(level_matrices, coarse_solver, transfer, smoother,
-                                         smoother);
-    const dealii::PreconditionMG<dim, LevelVector, decltype(transfer)> M(dof_handler, cycle,
-                                                                         transfer);
 
     Constraints constraints;
     dealii::DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
     constraints.close();
     const Operator<double> A(Space(device, mapping, dof_handler, constraints), Laplace());
+    solve_with(A, dof_handler, matrices, transfer);
+  }
+
+  /// deal.II's global coarsening, which has a whole mesh on each level.
+  void check_global_coarsening() const
+  {
+    using LevelVector = DistributedVector<double>;
+    const auto meshes =
+        dealii::MGTransferGlobalCoarseningTools::create_geometric_coarsening_sequence(mesh);
+    dealii::MGLevelObject<dealii::DoFHandler<dim>> dofs(0, top);
+    dealii::MGLevelObject<Constraints> constraints(0, top);
+    dealii::MGLevelObject<Operator<double>> matrices(0, top);
+    dealii::MGLevelObject<dealii::MGTwoLevelTransfer<dim, LevelVector>> transfers(0, top);
+    for (unsigned int l = 0; l <= top; ++l) {
+      dofs[l].reinit(*meshes[l]);
+      dofs[l].distribute_dofs(dof_handler.get_fe());
+      internal::reinit_constraints(constraints[l], dofs[l].locally_owned_dofs(),
+                                   dealii::DoFTools::extract_locally_relevant_dofs(dofs[l]));
+      dealii::DoFTools::make_hanging_node_constraints(dofs[l], constraints[l]);
+      dealii::DoFTools::make_zero_boundary_constraints(dofs[l], constraints[l]);
+      constraints[l].close();
+      matrices[l].initialize(Space(device, mapping, dofs[l], constraints[l]), Laplace());
+      if (l > 0)
+        transfers[l].reinit(dofs[l], dofs[l - 1], constraints[l], constraints[l - 1]);
+    }
+    const dealii::MGTransferGlobalCoarsening<dim, LevelVector> transfer(
+        transfers, [&](const unsigned int l, LevelVector &vector) {
+          matrices[l].initialize_dof_vector(vector);
+        });
+    solve_with(matrices[top], dofs[top], matrices, transfer);
+  }
+
+private:
+  template <typename Number, typename Transfer>
+  void solve_with(const Operator<double> &A, const dealii::DoFHandler<dim> &dofs,
+                  const dealii::MGLevelObject<Operator<Number>> &matrices,
+                  const Transfer &transfer) const
+  {
+    using LevelVector = DistributedVector<Number>;
+    dealii::MGLevelObject<ChebyshevData> options(0, top);
+    options[0].degree = 40;
+    dealii::MGSmootherPrecondition<Operator<Number>, Chebyshev<Number>, LevelVector> smoother;
+    smoother.initialize(matrices, options);
+    dealii::MGCoarseGridApplySmoother<LevelVector> coarse_solver(smoother);
+    const dealii::mg::Matrix<LevelVector> level_matrices(matrices);
+    dealii::Multigrid<LevelVector> cycle(level_matrices, coarse_solver, transfer, smoother,
+                                         smoother);
+    const dealii::PreconditionMG<dim, LevelVector, Transfer> M(dofs, cycle, transfer);
+
     DistributedVector<double> x;
     DistributedVector<double> b;
     A.initialize_dof_vector(x);
@@ -122,7 +161,6 @@ public:
     out() << "  integral " << x * b << std::endl;
   }
 
-private:
   static double coefficient_of(const dealii::CellAccessor<dim> &cell)
   {
     return 2 + noise(hash(0, cell.id().to_string()));
@@ -183,6 +221,8 @@ void run_in(const Settings &settings)
   levels.check_products();
   if (settings.is("refine", "none"))
     levels.check_solve();
+  else
+    levels.check_global_coarsening();
 }
 
 void run_case(const Settings &settings)
