@@ -31,8 +31,8 @@ struct Level;
 ///
 /// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
 /// away. Once the mesh is refined or cleared, operators on the space throw. Renumbering the DoFs
-/// needs a new space too, and is not noticed. Spaces on the same
-/// DoFs and device share vectors, whatever their mappings, constraints and quadratures.
+/// needs a new space too, and is not noticed. Spaces on the same DoFs and device share vectors,
+/// whatever their mappings, constraints and quadratures.
 class Space
 {
 public:

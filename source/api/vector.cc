@@ -24,12 +24,6 @@ const VectorLayout &layout_of(const Vector<Number> &vector)
   return *vector.layout();
 }
 
-bool fits(const VectorLayout *present, const VectorLayout *wanted)
-{
-  return present != nullptr && wanted != nullptr && &present->backend() == &wanted->backend() &&
-         present->fingerprint == wanted->fingerprint && present->n_owned == wanted->n_owned;
-}
-
 /// The entries of `other`, which must fit `vector`.
 template <typename Number>
 const Number *operand(const Vector<Number> &vector, const Vector<Number> &other)
@@ -80,7 +74,7 @@ template <typename Number>
 void Vector<Number>::reinit(const std::shared_ptr<const VectorLayout> &layout,
                             const bool omit_zeroing_entries)
 {
-  const bool reusable = fits(shared_layout.get(), layout.get());
+  const bool reusable = layout && layout->fits(shared_layout.get());
   if (!reusable)
     Vector().swap(*this);
   if (!layout)
@@ -104,7 +98,7 @@ void Vector<Number>::reinit(const std::shared_ptr<const VectorLayout> &layout,
 template <typename Number>
 void Vector<Number>::fit_to(const std::shared_ptr<const VectorLayout> &layout)
 {
-  if (fits(shared_layout.get(), layout.get()))
+  if (layout && layout->fits(shared_layout.get()))
     shared_layout = layout;
   else
     reinit(layout, true);

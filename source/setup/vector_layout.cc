@@ -35,9 +35,15 @@ VectorLayout::VectorLayout(Device device, Communicator communicator, const Owned
   });
 }
 
+bool VectorLayout::fits(const VectorLayout *other) const
+{
+  return other != nullptr && &other->backend() == &backend() && other->fingerprint == fingerprint &&
+         other->n_owned == n_owned;
+}
+
 void require_layout(const VectorLayout *actual, const VectorLayout &expected, const char *role)
 {
-  if (actual == &expected)
+  if (expected.fits(actual))
     return;
   require(actual != nullptr, "The ", role,
           " is empty. Construct it from a Space, or call initialize_dof_vector.");
@@ -46,7 +52,6 @@ void require_layout(const VectorLayout *actual, const VectorLayout &expected, co
          expected.device.name(), ".");
   require(actual->size == expected.size, "The ", role, " belongs to another space: it has ",
           actual->size, " entries, not ", expected.size, ".");
-  require(actual->fingerprint == expected.fingerprint, "The ", role,
-          " belongs to another space: it has the same size, but another DoF layout.");
+  fail("The ", role, " belongs to another space: it has the same size, but another DoF layout.");
 }
 } // namespace lobatto::internal

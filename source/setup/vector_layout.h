@@ -23,6 +23,9 @@ struct VectorLayout
 
   Backend &backend() const { return device.backend(); }
 
+  /// Whether a vector with `other`, which may be null, serves as one with this layout.
+  bool fits(const VectorLayout *other) const;
+
   Device device;
   Communicator communicator;
   Index n_owned;

@@ -38,12 +38,12 @@ public:
   }
 
 private:
-  /// A cell's few numbers are all needed at its first point. Longer records stream in by
-  /// themselves.
+  /// A straight cell's few numbers are all needed at its first point. Numbers for each point stream
+  /// in by themselves.
   void prefetch_geometry(const Size first) const
   {
-    constexpr Size longest = 21, per_cache_line = 64 / sizeof(Number);
-    if (first < work.lists.n_elements && work.geometry_size <= longest)
+    constexpr Size per_cache_line = 64 / sizeof(Number);
+    if (first < work.lists.n_elements && kernel.spec.geometry <= Geometry::multilinear)
       for (Size i = 0; i < work.geometry_size * Values::lanes; i += per_cache_line)
         __builtin_prefetch(work.geometry + first * work.geometry_size + i);
   }
