@@ -39,8 +39,8 @@ public:
 
 private:
   /// A straight cell's few numbers are all needed at its first point. Numbers for each point stream
-  /// in by themselves.
-  void prefetch_geometry(const Size first) const
+  /// in by themselves. Unless it is inlined, GCC drops the call as one without effect.
+  LOBATTO_INLINE void prefetch_geometry(const Size first) const
   {
     constexpr Size per_cache_line = 64 / sizeof(Number);
     if (first < work.lists.n_elements && kernel.spec.geometry <= Geometry::multilinear)

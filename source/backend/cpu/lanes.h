@@ -137,10 +137,10 @@ struct LaneLists
       resolve_hanging_nodes(nodes, false);
   }
 
-  /// Overwrites `nodes`.
+  /// Overwrites `nodes`. Inlined into a kernel, its loop would run out of registers.
   template <bool fused>
-  void scatter(const Destination<Number> destination, const Number *source,
-               Pack<Number> *nodes) const
+  [[gnu::noinline]] void scatter(const Destination<Number> destination, const Number *source,
+                                 Pack<Number> *nodes) const
   {
     if (lists.masks != nullptr)
       resolve_hanging_nodes(nodes, true);
