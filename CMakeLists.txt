@@ -25,6 +25,7 @@ if(is_top_level)
 endif()
 option(LOBATTO_BUILD_APPLICATIONS "Build lobatto-solve and lobatto-bench" ${is_top_level})
 option(LOBATTO_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
+option(LOBATTO_UNITY_BUILD "Compile many files as one, which is much faster for a whole build" ON)
 option(LOBATTO_WITH_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
 
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")

@@ -1,4 +1,4 @@
-# The back ends: plain arrays in, no deal.II header, optimised in every build type.
+# The library. What includes no deal.II header is optimised in every build type.
 
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(LAPACK REQUIRED)
@@ -42,14 +42,24 @@ target_compile_features(lobatto_internals INTERFACE cxx_std_17)
 target_compile_options(lobatto_internals INTERFACE -Wall -Wextra -Wno-unknown-pragmas
                        $<$<BOOL:${LOBATTO_WARNINGS_AS_ERRORS}>:-Werror>)
 target_link_libraries(lobatto_internals INTERFACE MPI::MPI_CXX)
+target_compile_definitions(lobatto_internals INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 foreach(isa ${LOBATTO_INSTRUCTION_SETS})
   string(TOUPPER ${isa} isa)
   target_compile_definitions(lobatto_internals INTERFACE LOBATTO_WITH_${isa})
 endforeach()
 
-# Set-up on plain arrays, operators and solvers need no deal.II header either.
-file(GLOB core_sources CONFIGURE_DEPENDS setup/*.cc operators/*.cc solvers/*.cc)
-add_library(lobatto_core OBJECT ${backend_sources} ${core_sources} "${embedded_sources}")
+# The files that face deal.II.
+file(GLOB api_sources CONFIGURE_DEPENDS deal_ii/*.cc trilinos/*.cc api/*.cc)
+lobatto_add_objects(lobatto_api SOURCES ${api_sources})
+set_target_properties(lobatto_api PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# All below them works on plain arrays.
+file(GLOB algebra_sources CONFIGURE_DEPENDS physics/*.cc algebra/*.cc sparse/*.cc solvers/*.cc)
+file(GLOB space_sources CONFIGURE_DEPENDS mesh/*.cc space/*.cc operators/*.cc multigrid/*.cc)
+add_library(lobatto_core OBJECT
+            ${space_sources} ${backend_sources} ${algebra_sources} "${embedded_sources}")
+lobatto_compile_together(lobatto_core spaces ${space_sources})
+lobatto_compile_together(lobatto_core algebra ${backend_sources} ${algebra_sources} "${embedded_sources}")
 set_target_properties(lobatto_core PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(lobatto_core PRIVATE -O3 -fno-semantic-interposition)
 target_link_libraries(lobatto_core PRIVATE lobatto_internals ${cuda_libraries})
@@ -61,12 +71,9 @@ set(built_in_physics Laplace TensorLaplace Mass Helmholtz TensorHelmholtz Elasti
 list(TRANSFORM built_in_physics PREPEND lobatto::physics::)
 lobatto_add_physics(lobatto_core HEADER physics/built_in.h NAME ${built_in_physics})
 
-# The files that face deal.II.
-file(GLOB api_sources CONFIGURE_DEPENDS api/*.cc trilinos/*.cc)
-add_library(lobatto SHARED ${api_sources} $<TARGET_OBJECTS:lobatto_core>)
+add_library(lobatto SHARED $<TARGET_OBJECTS:lobatto_api> $<TARGET_OBJECTS:lobatto_core>)
 add_library(lobatto::lobatto ALIAS lobatto)
 deal_ii_setup_target(lobatto)
-target_compile_options(lobatto PRIVATE $<$<CONFIG:Release>:-g0> -fno-unroll-loops -fno-unroll-all-loops)
 target_compile_features(lobatto PUBLIC cxx_std_17)
 target_include_directories(lobatto PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 # deal.II's macro uses the plain signature, which would hand these on to users.

@@ -1,4 +1,4 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-add_executable(lobatto-solve ${sources})
-lobatto_setup_program(lobatto-solve)
-set_property(SOURCE main.cc PROPERTY COMPILE_DEFINITIONS LOBATTO_VERSION="${PROJECT_VERSION}")
+# Its loops are deal.II's and Lobatto's, so more optimisation would only cost time to compile.
+lobatto_add_program(lobatto-solve SOURCES ${sources} OPTIONS -O1)
+target_compile_definitions(lobatto-solve-objects PRIVATE LOBATTO_VERSION="${PROJECT_VERSION}")

@@ -2,7 +2,7 @@
 
 #include "errors.h"
 
-#include <lobatto/deal_ii_versions.h>
+#include "deal_ii/versions.h"
 
 #include <deal.II/base/quadrature_lib.h>
 

@@ -5,17 +5,15 @@
 #include <lobatto/vector.h>
 
 #include <memory>
+#include <type_traits>
 #include <utility>
 
 namespace lobatto
 {
-namespace internal
-{
 template <typename Number>
-class LinearMap;
+class Operator;
 template <typename Number>
-class ChebyshevIteration;
-} // namespace internal
+class SparseMatrix;
 
 /// Chebyshev iteration over Jacobi, as a smoother or a preconditioner for a symmetric positive
 /// `Operator` or `SparseMatrix`. It keeps its matrix alive. All calls that compute are collective.
@@ -28,7 +26,9 @@ public:
 
   Chebyshev() = default;
 
-  template <typename Matrix, typename = decltype(std::declval<Matrix>().implementation())>
+  template <typename Matrix,
+            typename = std::enable_if_t<std::is_base_of_v<Operator<Number>, Matrix> ||
+                                        std::is_base_of_v<SparseMatrix<Number>, Matrix>>>
   explicit Chebyshev(const Matrix &matrix, const AdditionalData &data = {})
   {
     initialize(matrix, data);
@@ -37,7 +37,7 @@ public:
   template <typename Matrix>
   void initialize(const Matrix &matrix, const AdditionalData &data = {})
   {
-    set_up(matrix.implementation(), data);
+    set_up(matrix, data);
   }
 
   void clear();
@@ -59,16 +59,10 @@ public:
   void step(Vector<Number> &dst, const Vector<Number> &src) const;
 
   template <typename HostVector>
-  void vmult(HostVector &dst, const HostVector &src) const
-  {
-    bridge.apply(layout(), dst, src, false, [&](auto &y, const auto &x) { vmult(y, x); });
-  }
+  void vmult(HostVector &dst, const HostVector &src) const;
 
   template <typename HostVector>
-  void step(HostVector &dst, const HostVector &src) const
-  {
-    bridge.apply(layout(), dst, src, true, [&](auto &y, const auto &x) { step(y, x); });
-  }
+  void step(HostVector &dst, const HostVector &src) const;
 
   template <typename AnyVector>
   void Tvmult(AnyVector &dst, const AnyVector &src) const
@@ -83,11 +77,13 @@ public:
   }
 
 private:
-  void set_up(std::shared_ptr<internal::LinearMap<Number>> matrix, const AdditionalData &data);
-  internal::ChebyshevIteration<Number> &iteration() const;
+  void set_up(const Operator<Number> &matrix, const AdditionalData &data);
+  void set_up(const SparseMatrix<Number> &matrix, const AdditionalData &data);
+  internal::StandaloneChebyshev<Number> &iteration() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
 
-  std::shared_ptr<internal::ChebyshevIteration<Number>> shared;
-  mutable internal::HostBridge<Number> bridge;
+  std::shared_ptr<internal::StandaloneChebyshev<Number>> shared;
+  /// For products with deal.II's vectors.
+  mutable Vector<Number> input, output;
 };
 } // namespace lobatto

@@ -17,25 +17,18 @@
 
 namespace lobatto
 {
-namespace internal
-{
-struct CoefficientSource;
-
-/// @cond INTERNAL
-// Declared only: a call compiles if the argument is one of deal.II's functions.
-template <int dim>
-void match_function(const dealii::Function<dim> &function);
-template <int rank, int dim>
-void match_function(const dealii::TensorFunction<rank, dim> &function);
-/// @endcond
-} // namespace internal
-
 /// One or more numbers at each point of the mesh: a scalar, a vector or a tensor, row by row.
 ///
 /// An operator reads its coefficients once, when it is built or updated. Until then, a named
 /// function is held by reference; numbers and temporary functions are kept.
 class Coefficient
 {
+  // Declared only: a call compiles if the argument is one of deal.II's functions.
+  template <int dim>
+  static void match_function(const dealii::Function<dim> &function);
+  template <int rank, int dim>
+  static void match_function(const dealii::TensorFunction<rank, dim> &function);
+
 public:
   Coefficient(double value);
 
@@ -56,8 +49,7 @@ public:
   Coefficient(const dealii::TensorFunction<rank, dim> &function);
 
   /// A temporary of either kind.
-  template <typename Function,
-            typename = decltype(internal::match_function(std::declval<Function>())),
+  template <typename Function, typename = decltype(match_function(std::declval<Function>())),
             typename = std::enable_if_t<std::is_class_v<Function>>>
   Coefficient(Function &&function)
   {
@@ -65,7 +57,7 @@ public:
         std::is_move_constructible_v<Function>,
         "This function cannot be moved, so it needs a name that outlives the coefficient.");
     const auto kept = std::make_shared<const Function>(std::forward<Function>(function));
-    source = Coefficient(*kept).source;
+    shared = Coefficient(*kept).shared;
     kept_function = kept;
   }
 
@@ -91,11 +83,10 @@ public:
 
   unsigned int n_entries() const;
 
-  /// @cond INTERNAL
-  std::shared_ptr<const internal::CoefficientSource> source;
-  /// @endcond
-
 private:
+  friend struct internal::Access;
+
+  std::shared_ptr<const internal::CoefficientSource> shared;
   std::shared_ptr<const void> kept_function;
 };
 } // namespace lobatto

@@ -1,15 +1,12 @@
 #pragma once
 
+#include <lobatto/opaque.h>
+
 #include <memory>
 #include <string>
 
 namespace lobatto
 {
-namespace internal
-{
-class Backend;
-}
-
 /// Where vectors live and kernels run. A cheap shared handle.
 class Device
 {
@@ -38,12 +35,11 @@ public:
   /// The memory that this rank's Lobatto objects hold on the device.
   std::size_t allocated_bytes() const;
 
-  /// @cond INTERNAL
-  explicit Device(std::shared_ptr<internal::Backend> backend);
-  internal::Backend &backend() const { return *shared_backend; }
-  /// @endcond
-
 private:
-  std::shared_ptr<internal::Backend> shared_backend;
+  friend struct internal::Access;
+
+  explicit Device(std::shared_ptr<internal::Backend> backend);
+
+  std::shared_ptr<internal::Backend> shared;
 };
 } // namespace lobatto

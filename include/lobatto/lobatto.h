@@ -15,4 +15,5 @@
 #include <lobatto/sparse_matrix.h>
 #include <lobatto/spectrum.h>
 #include <lobatto/tridiagonal.h>
+#include <lobatto/values.h>
 #include <lobatto/vector.h>

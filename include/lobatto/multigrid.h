@@ -9,12 +9,6 @@
 
 namespace lobatto
 {
-namespace internal
-{
-template <typename Number>
-class Hierarchy;
-}
-
 /// One V-cycle with Chebyshev smoothing, as a preconditioner for a symmetric positive operator.
 ///
 /// All levels are derived from the operator: lower degrees first, then coarser meshes. Neither
@@ -35,10 +29,7 @@ public:
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
 
   template <typename HostVector>
-  void vmult(HostVector &dst, const HostVector &src) const
-  {
-    bridge.apply(layout, dst, src, false, [&](auto &y, const auto &x) { vmult(y, x); });
-  }
+  void vmult(HostVector &dst, const HostVector &src) const;
 
   template <typename AnyVector>
   void Tvmult(AnyVector &dst, const AnyVector &src) const
@@ -55,8 +46,10 @@ public:
   void print_summary(std::ostream &out, bool measure_time = false) const;
 
 private:
-  std::shared_ptr<const internal::VectorLayout> layout;
-  std::shared_ptr<internal::Hierarchy<Number>> hierarchy;
-  mutable internal::HostBridge<Number> bridge;
+  const std::shared_ptr<const internal::VectorLayout> &layout() const;
+
+  std::shared_ptr<internal::Hierarchy<Number>> shared;
+  /// For products with deal.II's vectors.
+  mutable Vector<Number> input, output;
 };
 } // namespace lobatto

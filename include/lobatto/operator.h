@@ -8,7 +8,7 @@
 
 #include <memory>
 
-/// @cond INTERNAL
+/// @cond
 DEAL_II_NAMESPACE_OPEN
 template <typename Number>
 class SparseMatrix;
@@ -22,19 +22,12 @@ DEAL_II_NAMESPACE_CLOSE
 
 namespace lobatto
 {
-namespace internal
-{
-template <typename Number>
-class LevelOperator;
-template <typename Number>
-class LinearMap;
-} // namespace internal
-
 /// The matrix Cᵀ K C on the free DoFs and the identity on the constrained ones, never assembled. K
 /// integrates the physics, and C is the homogeneous part of the space's constraints.
 ///
 /// Products take `Vector`, or any deal.II vector that `Vector::copy_from` takes, at the price of
 /// two copies. All calls that compute are collective. Copies of an operator share its coefficients.
+/// It keeps work arrays, so even its const calls must not run on two threads at once.
 template <typename Number>
 class Operator : public internal::Subscriptor
 {
@@ -58,25 +51,16 @@ public:
   void initialize_dof_vector(Vector<Number> &vector) const;
 
   template <typename HostVector>
-  void initialize_dof_vector(HostVector &vector) const
-  {
-    internal::initialize_host_vector(*layout(), vector);
-  }
+  void initialize_dof_vector(HostVector &vector) const;
 
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
   void vmult_add(Vector<Number> &dst, const Vector<Number> &src) const;
 
   template <typename HostVector>
-  void vmult(HostVector &dst, const HostVector &src) const
-  {
-    bridge.apply(layout(), dst, src, false, [&](auto &y, const auto &x) { vmult(y, x); });
-  }
+  void vmult(HostVector &dst, const HostVector &src) const;
 
   template <typename HostVector>
-  void vmult_add(HostVector &dst, const HostVector &src) const
-  {
-    bridge.apply(layout(), dst, src, true, [&](auto &y, const auto &x) { vmult_add(y, x); });
-  }
+  void vmult_add(HostVector &dst, const HostVector &src) const;
 
   /// Throws unless the physics is symmetric.
   template <typename AnyVector>
@@ -116,17 +100,16 @@ public:
   /// that class the inverse of `compute_diagonal()`.
   Number el(size_type row, size_type column) const;
 
-  /// @cond INTERNAL
-  const std::shared_ptr<internal::LevelOperator<Number>> &level_operator() const;
-  std::shared_ptr<internal::LinearMap<Number>> implementation() const;
-  const std::shared_ptr<const internal::VectorLayout> &layout() const;
-  /// @endcond
-
 private:
+  friend struct internal::Access;
+
+  const std::shared_ptr<internal::MatrixFreeOperator<Number>> &system_matrix() const;
+  const std::shared_ptr<const internal::VectorLayout> &layout() const;
   void require_symmetry() const;
 
-  std::shared_ptr<internal::LevelOperator<Number>> shared;
-  mutable internal::HostBridge<Number> bridge;
+  std::shared_ptr<internal::MatrixFreeOperator<Number>> shared;
+  /// For products with deal.II's vectors.
+  mutable Vector<Number> input, output;
   mutable Vector<Number> product;
 };
 } // namespace lobatto

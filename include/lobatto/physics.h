@@ -8,17 +8,6 @@
 
 namespace lobatto
 {
-/// @cond INTERNAL
-namespace internal
-{
-struct PointFunction;
-
-/// Defined by the CMake function `lobatto_add_physics`.
-template <template <int, typename> class Function>
-const PointFunction &point_function();
-} // namespace internal
-/// @endcond
-
 /// What an operator integrates: a point function, its coefficients, and Robin terms.
 ///
 /// Scalar physics on a space of several components acts on each component alone.
@@ -37,13 +26,14 @@ public:
   /// number, a function, or a value per material id or cell.
   Physics with_robin(dealii::types::boundary_id boundary, const Coefficient &alpha) const;
 
-  /// @cond INTERNAL
+private:
+  friend struct internal::Access;
+
   Physics(const internal::PointFunction &function, std::vector<Coefficient> coefficients);
 
   const internal::PointFunction *function;
   std::vector<Coefficient> coefficients;
   std::map<dealii::types::boundary_id, Coefficient> robin_terms;
-  /// @endcond
 };
 
 /// ∫ a ∇u·∇v, where `a` is a scalar or a tensor of rank 2.

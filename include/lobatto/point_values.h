@@ -7,12 +7,6 @@
 
 namespace lobatto
 {
-namespace internal
-{
-template <typename Number>
-class PointArray;
-}
-
 /// Numbers at the quadrature points of this rank's cells, in a device's memory.
 ///
 /// On the host, entry k of point q of cell c is at `(c * n_points_per_cell() + q) * n_entries() +
@@ -43,9 +37,10 @@ public:
   /// Resizes `destination`.
   void copy_to(std::vector<Number> &destination) const;
 
-  /// @cond INTERNAL
-  std::shared_ptr<const internal::Level> level;
-  std::shared_ptr<internal::PointArray<Number>> array;
-  /// @endcond
+private:
+  friend struct internal::Access;
+
+  std::shared_ptr<const internal::FunctionSpace> space;
+  std::shared_ptr<internal::PointArray<Number>> shared;
 };
 } // namespace lobatto

@@ -1,12 +1,27 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 namespace lobatto
 {
+/// The options of `tridiagonal_eigenvalues`. Without a selection, all eigenvalues are computed.
+struct BisectionData
+{
+  /// `{first, end}` selects the eigenvalues with first ≤ index < end. The smallest has index 0.
+  std::optional<std::pair<std::size_t, std::size_t>> index_range = {};
+
+  /// `{lower, upper}` selects those with lower < λ ≤ upper. Either end may be infinite.
+  std::optional<std::pair<double, double>> interval = {};
+
+  /// The absolute error that is allowed. Whatever it is, an error of a few ε‖T‖ may remain.
+  double tolerance = 0;
+};
+
 /// The options of `Chebyshev`.
 struct ChebyshevData
 {

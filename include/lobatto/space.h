@@ -9,7 +9,7 @@
 
 #include <memory>
 
-/// @cond INTERNAL
+/// @cond
 DEAL_II_NAMESPACE_OPEN
 template <typename Number>
 class AffineConstraints;
@@ -22,11 +22,6 @@ DEAL_II_NAMESPACE_CLOSE
 
 namespace lobatto
 {
-namespace internal
-{
-struct Level;
-}
-
 /// A finite-element space on a device: DoF layout, geometry, constraints and ghost exchange.
 ///
 /// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
@@ -91,11 +86,10 @@ public:
   };
   CellCounts cell_counts() const;
 
-  /// @cond INTERNAL
-  const std::shared_ptr<const internal::Level> &level() const { return shared_level; }
-  /// @endcond
-
 private:
-  std::shared_ptr<const internal::Level> shared_level;
+  friend struct internal::Access;
+
+  Device home;
+  std::shared_ptr<const internal::FunctionSpace> shared;
 };
 } // namespace lobatto

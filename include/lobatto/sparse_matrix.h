@@ -6,7 +6,7 @@
 
 #include <memory>
 
-/// @cond INTERNAL
+/// @cond
 DEAL_II_NAMESPACE_OPEN
 template <typename Number>
 class SparseMatrix;
@@ -19,14 +19,6 @@ DEAL_II_NAMESPACE_CLOSE
 
 namespace lobatto
 {
-namespace internal
-{
-template <typename Number>
-class AssembledMatrix;
-template <typename Number>
-class LinearMap;
-} // namespace internal
-
 /// The options of `SparseMatrix`.
 struct SparseMatrixData
 {
@@ -150,12 +142,7 @@ public:
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
 
   template <typename HostVector>
-  void vmult(HostVector &dst, const HostVector &src) const
-  {
-    range_copy.fit_to(range_layout());
-    vmult(range_copy, column_values(src));
-    range_copy.copy_to(dst);
-  }
+  void vmult(HostVector &dst, const HostVector &src) const;
 
   /// aᵢⱼ becomes leftᵢ aᵢⱼ.
   template <typename Left>
@@ -202,15 +189,14 @@ public:
   /// symmetric. Under Ruiz's iteration a row or column of zeros gets the factor 1.
   ScalingFactors<Number> equilibrate(const EquilibrationData &data = {});
 
-  /// @cond INTERNAL
-  std::shared_ptr<internal::LinearMap<Number>> implementation() const;
-  /// @endcond
-
 private:
+  friend struct internal::Access;
+
   using Layout = std::shared_ptr<const internal::VectorLayout>;
 
   internal::AssembledMatrix<Number> &assembled() const;
-  const Device &device() const;
+  const std::shared_ptr<internal::AssembledMatrix<Number>> &system_matrix() const;
+  Device device() const;
   AdditionalData block_shape() const;
   const Layout &range_layout() const;
   const Layout &domain_layout() const;
@@ -218,29 +204,17 @@ private:
   void scale_into(SparseMatrix &result, const Vector<Number> *left,
                   const Vector<Number> *right) const;
 
-  template <typename OtherNumber>
-  static void initialize(const Layout &layout, Vector<OtherNumber> &vector)
-  {
-    vector.reinit(layout);
-  }
+  template <typename AnyVector>
+  static void initialize(const Layout &layout, AnyVector &vector);
 
   template <typename HostVector>
-  static void initialize(const Layout &layout, HostVector &vector)
-  {
-    internal::initialize_host_vector(*layout, vector);
-  }
+  static const Vector<Number> &on_device(const HostVector &vector, const Layout &layout,
+                                         Vector<Number> &copy);
 
-  template <typename AnyVector>
-  static const Vector<Number> &on_device(const AnyVector &vector, const Layout &layout,
-                                         Vector<Number> &copy)
+  static const Vector<Number> &on_device(const Vector<Number> &vector, const Layout & /*layout*/,
+                                         Vector<Number> & /*copy*/)
   {
-    if constexpr (std::is_same_v<AnyVector, Vector<Number>>)
-      return vector;
-    else {
-      copy.fit_to(layout);
-      copy.copy_from(vector);
-      return copy;
-    }
+    return vector;
   }
 
   template <typename AnyVector>

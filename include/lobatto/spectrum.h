@@ -6,28 +6,7 @@
 
 namespace lobatto
 {
-/// Estimates of the extreme eigenvalues. They lie inside the true spectrum.
-struct Spectrum
-{
-  double min_eigenvalue = 0;
-  double max_eigenvalue = 0;
-
-  /// The ratio of their magnitudes, or infinity if zero lies between them.
-  double condition_number() const;
-};
-
-/// @cond INTERNAL
-namespace internal
-{
-template <typename Matrix>
-using MapOnVectorsOf = std::function<void(Vector<typename Matrix::value_type> &,
-                                          const Vector<typename Matrix::value_type> &)>;
-
-template <typename Matrix>
-Spectrum lanczos_spectrum(const Matrix &matrix, const MapOnVectorsOf<Matrix> &preconditioner,
-                          unsigned int n_steps);
-} // namespace internal
-/// @endcond
+struct Spectrum;
 
 /// The spectrum of P A, by `n_steps` Lanczos steps and bisection. Collective.
 ///
@@ -36,9 +15,33 @@ Spectrum lanczos_spectrum(const Matrix &matrix, const MapOnVectorsOf<Matrix> &pr
 /// `Multigrid` and `dealii::PreconditionIdentity` do.
 template <typename Matrix, typename Preconditioner>
 Spectrum estimate_spectrum(const Matrix &matrix, const Preconditioner &preconditioner,
-                           const unsigned int n_steps = 30)
+                           unsigned int n_steps = 30);
+
+/// Estimates of the extreme eigenvalues. They lie inside the true spectrum.
+struct Spectrum
 {
-  return internal::lanczos_spectrum(
-      matrix, [&](auto &dst, const auto &src) { preconditioner.vmult(dst, src); }, n_steps);
+  double min_eigenvalue = 0;
+  double max_eigenvalue = 0;
+
+  /// The ratio of their magnitudes, or infinity if zero lies between them.
+  double condition_number() const;
+
+private:
+  template <typename Matrix, typename Preconditioner>
+  friend Spectrum estimate_spectrum(const Matrix &, const Preconditioner &, unsigned int);
+
+  template <typename Matrix, typename AnyVector>
+  static Spectrum
+  estimate(const Matrix &matrix,
+           const std::function<void(AnyVector &, const AnyVector &)> &preconditioner,
+           unsigned int n_steps);
+};
+
+template <typename Matrix, typename Preconditioner>
+Spectrum estimate_spectrum(const Matrix &matrix, const Preconditioner &preconditioner,
+                           const unsigned int n_steps)
+{
+  return Spectrum::estimate<Matrix, Vector<typename Matrix::value_type>>(
+      matrix, {[&](auto &dst, const auto &src) { preconditioner.vmult(dst, src); }}, n_steps);
 }
 } // namespace lobatto

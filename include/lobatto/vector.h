@@ -14,11 +14,6 @@ namespace lobatto
 {
 class Space;
 
-namespace internal
-{
-struct VectorLayout;
-}
-
 /// A distributed vector in a device's memory, in the order of its space.
 ///
 /// It has no element access and no ghost entries: move values with `copy_from` and `copy_to`. It
@@ -55,10 +50,7 @@ public:
   void reinit(const Space &space);
 
   template <typename OtherNumber>
-  void reinit(const Vector<OtherNumber> &other, bool omit_zeroing_entries = false)
-  {
-    reinit(other.layout(), omit_zeroing_entries);
-  }
+  void reinit(const Vector<OtherNumber> &other, bool omit_zeroing_entries = false);
 
   void swap(Vector &other) noexcept;
   friend void swap(Vector &u, Vector &v) noexcept { u.swap(v); }
@@ -114,57 +106,24 @@ public:
   /// Does nothing, since no entry of another rank can be written. deal.II's solvers ask for it.
   void compress(dealii::VectorOperation::values /*operation*/) {}
 
-  /// The locally owned entries in the device's memory, in the order of the space.
+  /// The locally owned entries in the device's memory, in the order of the space. On a GPU, work on
+  /// CUDA's legacy default stream is ordered with Lobatto's.
   Number *data() { return values; }
   const Number *data() const { return values; }
 
-  /// @cond INTERNAL
-  void reinit(const std::shared_ptr<const internal::VectorLayout> &layout,
-              bool omit_zeroing_entries = false);
-  /// Leaves the entries undefined. No message passes if the vector fits already, which must then be
-  /// so on all ranks.
-  void fit_to(const std::shared_ptr<const internal::VectorLayout> &layout);
-  const std::shared_ptr<const internal::VectorLayout> &layout() const { return shared_layout; }
-  /// @endcond
-
 private:
-  std::shared_ptr<const internal::VectorLayout> shared_layout;
+  friend struct internal::Access;
+
+  void allocate(const std::shared_ptr<const internal::VectorLayout> &wanted,
+                bool omit_zeroing_entries);
+  void fit_to(const std::shared_ptr<const internal::VectorLayout> &wanted);
+
+  std::shared_ptr<const internal::VectorLayout> layout;
   Number *values = nullptr;
 };
-
-/// @cond INTERNAL
-namespace internal
-{
-/// Lets a map on `Vector` act on deal.II's vectors, through two device copies that it keeps.
-template <typename Number>
-class HostBridge
-{
-public:
-  template <typename HostVector, typename Map>
-  void apply(const std::shared_ptr<const VectorLayout> &layout, HostVector &dst,
-             const HostVector &src, bool reads_dst, const Map &map)
-  {
-    input.fit_to(layout);
-    output.fit_to(layout);
-    input.copy_from(src);
-    if (reads_dst)
-      output.copy_from(dst);
-    map(output, input);
-    output.copy_to(dst);
-  }
-
-private:
-  Vector<Number> input, output;
-};
-
-/// Gives one of deal.II's vectors the partition of `layout`, with no ghost entries.
-template <typename HostVector>
-void initialize_host_vector(const VectorLayout &layout, HostVector &vector);
-} // namespace internal
-/// @endcond
 } // namespace lobatto
 
-/// @cond INTERNAL
+/// @cond
 DEAL_II_NAMESPACE_OPEN
 namespace internal::LinearOperatorImplementation
 {

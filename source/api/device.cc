@@ -33,7 +33,7 @@ int require_gpus()
 }
 } // namespace
 
-Device::Device(std::shared_ptr<internal::Backend> backend) : shared_backend(std::move(backend)) {}
+Device::Device(std::shared_ptr<internal::Backend> backend) : shared(std::move(backend)) {}
 
 Device Device::automatic()
 {
@@ -69,21 +69,21 @@ Device Device::cuda(const int ordinal)
 
 std::string Device::name() const
 {
-  return shared_backend->name();
+  return shared->name();
 }
 
 bool Device::is_gpu() const
 {
-  return shared_backend->gpu() != nullptr;
+  return shared->gpu() != nullptr;
 }
 
 void Device::synchronize() const
 {
-  shared_backend->synchronize();
+  shared->synchronize();
 }
 
 std::size_t Device::allocated_bytes() const
 {
-  return shared_backend->allocated_bytes();
+  return shared->allocated_bytes();
 }
 } // namespace lobatto

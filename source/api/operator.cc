@@ -1,8 +1,15 @@
 #include <lobatto/operator.h>
 
 #include "api/arguments.h"
-#include "api/read_constraints.h"
+#include "deal_ii/index_sets.h"
+#include "deal_ii/matrix_entries.h"
+#include "deal_ii/read_constraints.h"
 #include "operators/load_vector.h"
+#include "operators/physics_form.h"
+#include "trilinos/trilinos_matrix.h"
+
+#include <deal.II/lac/sparse_matrix.h>
+#include <deal.II/lac/sparsity_pattern.h>
 
 namespace lobatto
 {
@@ -10,46 +17,15 @@ using namespace internal;
 
 namespace
 {
-void require_fit(const Physics &physics, const Discretisation &space)
+PhysicsData data_of(const Physics &physics)
 {
-  const PointTraits &traits = physics.function->traits(space.dim);
-  require(traits.n_components == 1 || Index(traits.n_components) == space.n_components,
-          "The physics ", physics.function->name, " has ", traits.n_components,
-          " components, but the space has ", space.n_components, ".");
-  require(traits.n_coefficients <= max_coefficients, "The physics ", physics.function->name,
-          " has ", traits.n_coefficients, " coefficients, but the limit is ", max_coefficients,
-          ".");
-  unsigned int n_given = 0;
-  for (const Coefficient &coefficient : physics.coefficients)
-    n_given += coefficient.n_entries();
-  require(n_given == Index(traits.n_coefficients), "The physics ", physics.function->name,
-          " takes ", traits.n_coefficients, " coefficient entries in ", space.dim, "D, but got ",
-          n_given, ".");
-}
-
-template <typename Number>
-Integrand<Number> evaluate(const Physics &physics, const Level &level)
-{
-  level.require_current();
-  require_fit(physics, level.space);
-  for (const auto &term : physics.robin_terms)
-    require_boundary_id(level, term.first);
-
-  const int dim = level.space.dim;
-  Integrand<Number> integrand;
-  integrand.function = physics.function;
-  bool symmetric = physics.function->traits(dim).symmetric;
-  level.communicator().agree([&] {
-    for (const Coefficient &coefficient : physics.coefficients)
-      for (auto &entry : evaluate_on_cells<Number>(*coefficient.source, level))
-        integrand.coefficients.push_back(std::move(entry));
-    for (const auto &[boundary_id, alpha] : physics.robin_terms)
-      evaluate_on_boundary(*alpha.source, level, boundary_id, integrand.robin);
-    if (has_tensor_diffusion(*physics.function))
-      symmetric = is_symmetric_tensor(integrand.coefficients, dim);
-  });
-  integrand.symmetric = !level.communicator().any(!symmetric);
-  return integrand;
+  const auto [function, coefficients, robin_terms] = Access::parts(physics);
+  PhysicsData data{function};
+  for (const Coefficient &coefficient : coefficients)
+    data.coefficients.push_back(Access::shared(coefficient).get());
+  for (const auto &[boundary_id, alpha] : robin_terms)
+    data.robin_coefficients.emplace_back(boundary_id, Access::shared(alpha).get());
+  return data;
 }
 } // namespace
 
@@ -62,8 +38,9 @@ Operator<Number>::Operator(const Space &space, const Physics &physics)
 template <typename Number>
 void Operator<Number>::initialize(const Space &space, const Physics &physics)
 {
-  auto fresh = std::make_shared<LevelOperator<Number>>(space.level(),
-                                                       evaluate<Number>(physics, *space.level()));
+  const auto &function_space = Access::shared(space);
+  auto fresh = std::make_shared<MatrixFreeOperator<Number>>(
+      function_space, evaluate_physics<Number>(data_of(physics), *function_space));
   clear();
   shared = std::move(fresh);
 }
@@ -72,43 +49,38 @@ template <typename Number>
 void Operator<Number>::clear()
 {
   shared.reset();
-  bridge = {};
-  product = Vector<Number>();
+  for (Vector<Number> *vector : {&input, &output, &product})
+    *vector = Vector<Number>();
 }
 
 template <typename Number>
 void Operator<Number>::update(const Physics &physics)
 {
-  const PointFunction *function = level_operator()->integrand().function;
-  require(physics.function == function, "update keeps the point function ", function->name,
-          ", but got ", physics.function->name, ". Call initialize for other physics.");
-  shared->replace_integrand(evaluate<Number>(physics, *shared->level()));
+  const PointFunction *function = system_matrix()->form().cells.function;
+  const PhysicsData data = data_of(physics);
+  require(data.function == function, "update keeps the point function ", function->name,
+          ", but got ", data.function->name, ". Call initialize for other physics.");
+  shared->replace_form(evaluate_physics<Number>(data, *shared->space));
 }
 
 template <typename Number>
-const std::shared_ptr<LevelOperator<Number>> &Operator<Number>::level_operator() const
+const std::shared_ptr<MatrixFreeOperator<Number>> &Operator<Number>::system_matrix() const
 {
   require(shared != nullptr, "The operator is empty. Call initialize first.");
   return shared;
 }
 
 template <typename Number>
-std::shared_ptr<LinearMap<Number>> Operator<Number>::implementation() const
-{
-  return level_operator();
-}
-
-template <typename Number>
 const std::shared_ptr<const VectorLayout> &Operator<Number>::layout() const
 {
-  level_operator()->level()->require_current();
-  return shared->layout();
+  system_matrix()->space->require_current();
+  return shared->range;
 }
 
 template <typename Number>
 typename Operator<Number>::size_type Operator<Number>::m() const
 {
-  return shared ? shared->layout()->size : 0;
+  return shared ? shared->range->size : 0;
 }
 
 template <typename Number>
@@ -120,7 +92,7 @@ typename Operator<Number>::size_type Operator<Number>::n() const
 template <typename Number>
 void Operator<Number>::initialize_dof_vector(Vector<Number> &vector) const
 {
-  vector.reinit(layout());
+  Access::allocate(vector, layout());
 }
 
 template <typename Number>
@@ -135,7 +107,7 @@ template <typename Number>
 void Operator<Number>::vmult_add(Vector<Number> &dst, const Vector<Number> &src) const
 {
   require_operands(*layout(), dst, src);
-  product.fit_to(layout());
+  Access::fit_to(product, layout());
   vmult(product, src);
   dst += product;
 }
@@ -143,7 +115,7 @@ void Operator<Number>::vmult_add(Vector<Number> &dst, const Vector<Number> &src)
 template <typename Number>
 void Operator<Number>::require_symmetry() const
 {
-  level_operator()->require_symmetric("Tvmult");
+  system_matrix()->require_symmetric("Tvmult");
 }
 
 template <typename Number>
@@ -157,14 +129,15 @@ template <typename Number>
 Vector<Number> Operator<Number>::compute_right_hand_side(const Load &load) const
 {
   Vector<Number> result;
-  result.reinit(layout(), true);
-  const Level &level = *shared->level();
-  LoadData data{load.source.source.get(), {}, level.user.inhomogeneities};
+  Access::allocate(result, layout(), true);
+  const FunctionSpace &space = *shared->space;
+  LoadData data{Access::shared(load.source).get(), {}, space.numbering.inhomogeneities};
   for (const auto &[boundary_id, flux] : load.boundary_fluxes)
-    data.fluxes.emplace_back(boundary_id, flux.source.get());
+    data.fluxes.emplace_back(boundary_id, Access::shared(flux).get());
   if (load.boundary_values != nullptr)
-    level.communicator().agree(
-        [&] { data.inhomogeneities = read_inhomogeneities(*load.boundary_values, level.space); });
+    space.communicator().agree([&] {
+      data.inhomogeneities = read_inhomogeneities(*load.boundary_values, space.numbering);
+    });
   compute_load_vector(*shared, data, result.data());
   return result;
 }
@@ -173,9 +146,32 @@ template <typename Number>
 Vector<Number> Operator<Number>::compute_diagonal() const
 {
   Vector<Number> result;
-  result.reinit(layout(), true);
+  Access::allocate(result, layout(), true);
   shared->compute_diagonal(result.data());
   return result;
+}
+
+template <typename Number>
+void Operator<Number>::assemble(dealii::TrilinosWrappers::SparseMatrix &matrix) const
+{
+  system_matrix()->require_linear("Assembly");
+  internal::assemble(*shared, names_by_position(*shared->space), owned_set(*layout()), matrix);
+}
+
+template <typename Number>
+void Operator<Number>::assemble(dealii::SparsityPattern &pattern,
+                                dealii::SparseMatrix<Number> &matrix) const
+{
+  system_matrix()->require_linear("Assembly");
+  require(layout()->communicator.size() == 1,
+          "A dealii::SparseMatrix lives on one rank. Assemble into a Trilinos matrix.");
+  const std::vector<GlobalIndex> numbers = names_by_position(*shared->space);
+  dealii::DynamicSparsityPattern entries(m());
+  fill_pattern(*shared, numbers, entries);
+  matrix.clear();
+  pattern.copy_from(entries);
+  matrix.reinit(pattern);
+  fill_entries(*shared, numbers, matrix);
 }
 
 template <typename Number>

@@ -37,8 +37,8 @@ template <typename Number>
 void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
                                const Map &preconditioner)
 {
-  require(b.layout() != nullptr, "The right-hand side is empty. Construct it from a Space.");
-  const VectorLayout &layout = *b.layout();
+  require(Access::layout(b) != nullptr, "The right-hand side is empty. Construct it from a Space.");
+  const VectorLayout &layout = *Access::layout(b);
   require_operands(layout, x, b);
   const auto dot = [&](const Vector<Number> &v, const Vector<Number> &w) {
     return sum_over(layout, Dot<Number>{{}, v.data(), w.data()});

@@ -1,6 +1,7 @@
 #include <lobatto/sparse_matrix.h>
 
-#include "solvers/equilibration.h"
+#include "api/arguments.h"
+#include "sparse/equilibration.h"
 
 namespace lobatto
 {
@@ -32,16 +33,16 @@ AssembledMatrix<Number> &SparseMatrix<Number>::assembled() const
 }
 
 template <typename Number>
-std::shared_ptr<LinearMap<Number>> SparseMatrix<Number>::implementation() const
+const std::shared_ptr<AssembledMatrix<Number>> &SparseMatrix<Number>::system_matrix() const
 {
   assembled().require_square("A solver");
   return shared;
 }
 
 template <typename Number>
-const Device &SparseMatrix<Number>::device() const
+Device SparseMatrix<Number>::device() const
 {
-  return range_layout()->device;
+  return Access::device(range_layout()->device);
 }
 
 template <typename Number>
@@ -90,8 +91,8 @@ std::size_t SparseMatrix<Number>::n_nonzero_elements() const
 template <typename Number>
 void SparseMatrix<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src) const
 {
-  require_layout(src.layout().get(), *domain_layout(), "source vector");
-  require_layout(dst.layout().get(), *range_layout(), "destination vector");
+  require_layout(src, *domain_layout(), "source vector");
+  require_layout(dst, *range_layout(), "destination vector");
   require(&dst != &src, "The source and the destination of vmult are the same vector.");
   assembled().multiply(dst.data(), src.data());
 }
@@ -103,7 +104,7 @@ void SparseMatrix<Number>::scale_into(SparseMatrix &result, const Vector<Number>
   const auto entries = [](const Vector<Number> *factors, const Layout &layout, const char *role) {
     if (factors == nullptr)
       return std::optional<const Number *>();
-    require_layout(factors->layout().get(), *layout, role);
+    require_layout(*factors, *layout, role);
     return std::optional(factors->data());
   };
   const auto row_factors = entries(left, range_layout(), "vector of row factors");

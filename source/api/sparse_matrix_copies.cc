@@ -2,8 +2,9 @@
 
 #include <lobatto/sparse_matrix.h>
 
-#include "api/index_sets.h"
-#include "operators/assembled_matrix.h"
+#include "api/access.h"
+#include "deal_ii/index_sets.h"
+#include "sparse/assembled_matrix.h"
 
 #include <deal.II/lac/sparse_matrix.h>
 #include <deal.II/lac/trilinos_sparse_matrix.h>
@@ -73,8 +74,9 @@ HostRows<Number> read_rows(const HostMatrix &matrix, const Partition &partition)
 }
 
 template <typename Number>
-std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const Partition &partition,
-                                                HostRows<Number> host, const SparseMatrixData &data)
+std::shared_ptr<AssembledMatrix<Number>>
+upload_matrix(const Device &device, const Partition &partition, HostRows<Number> host,
+              const SparseMatrixData &data)
 {
   const Communicator communicator(partition.communicator);
   const unsigned int width = data.block_width > 0 ? data.block_width : data.block_size;
@@ -82,29 +84,26 @@ std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const Part
   if (!has_shape && (data.block_size != 1 || width != 1))
     communicator.agree([&] { host = gather_blocks(host, data.block_size, width); });
   const auto layout = [&](const dealii::IndexSet &set) {
-    std::vector<GlobalIndex> owned;
-    owned.reserve(set.n_elements());
-    for (const auto index : set)
-      owned.push_back(index);
-    return std::make_shared<const VectorLayout>(device, communicator, owned);
+    return std::make_shared<const VectorLayout>(Access::shared(device), communicator,
+                                                names_of(set));
   };
   // Two statements, since all ranks must make these collective calls in one order.
   const auto range = layout(partition.rows);
   const auto domain = layout(partition.columns);
   auto matrix = std::make_shared<AssembledMatrix<Number>>(
       std::make_shared<const SparsePattern>(range, domain, host));
-  device.backend().upload(matrix->values.data(), host.values.data(),
+  range->backend().upload(matrix->values.data(), host.values.data(),
                           sizeof(Number) * host.values.size());
   return matrix;
 }
 
 template <typename Number, typename HostMatrix>
-std::shared_ptr<AssembledMatrix<Number>> upload(const Device &device, const HostMatrix &matrix,
-                                                const SparseMatrixData &data)
+std::shared_ptr<AssembledMatrix<Number>>
+upload_matrix(const Device &device, const HostMatrix &matrix, const SparseMatrixData &data)
 {
   const Partition partition = partition_of(matrix);
   require(partition.rows.size() > 0, "The deal.II matrix is empty.");
-  return upload(device, partition, read_rows<Number>(matrix, partition), data);
+  return upload_matrix(device, partition, read_rows<Number>(matrix, partition), data);
 }
 
 /// Puts the entries of `source` into the pattern of `target`, whose columns it sorts.
@@ -128,7 +127,7 @@ void fit_into(HostRows<HostNumber> &target, const HostRows<Number> &source,
 }
 
 template <typename Number, typename HostMatrix>
-void download(const AssembledMatrix<Number> &source, HostMatrix &matrix)
+void download_matrix(const AssembledMatrix<Number> &source, HostMatrix &matrix)
 {
   using HostNumber = typename HostMatrix::value_type;
   const SparsePattern &pattern = *source.pattern;
@@ -162,14 +161,14 @@ template <typename OtherNumber>
 SparseMatrix<Number>::SparseMatrix(const Device &device,
                                    const dealii::SparseMatrix<OtherNumber> &matrix,
                                    const AdditionalData &data)
-    : shared(upload<Number>(device, matrix, data))
+    : shared(upload_matrix<Number>(device, matrix, data))
 {
 }
 
 template <typename Number>
 SparseMatrix<Number>::SparseMatrix(const Device &device, const TrilinosMatrix &matrix,
                                    const AdditionalData &data)
-    : shared(upload<Number>(device, matrix, data))
+    : shared(upload_matrix<Number>(device, matrix, data))
 {
 }
 
@@ -182,20 +181,20 @@ SparseMatrix<Number>::SparseMatrix(const Device &device, const CsrArrays<Number,
   check_structure(host);
   const Partition partition = on_one_rank((host.row_starts.size() - 1) * host.block_height,
                                           host.n_columns * host.block_width);
-  shared = upload(device, partition, std::move(host), data);
+  shared = upload_matrix(device, partition, std::move(host), data);
 }
 
 template <typename Number>
 template <typename OtherNumber>
 void SparseMatrix<Number>::copy_to(dealii::SparseMatrix<OtherNumber> &matrix) const
 {
-  download(assembled(), matrix);
+  download_matrix(assembled(), matrix);
 }
 
 template <typename Number>
 void SparseMatrix<Number>::copy_to(TrilinosMatrix &matrix) const
 {
-  download(assembled(), matrix);
+  download_matrix(assembled(), matrix);
 }
 
 template <typename Number>
@@ -225,4 +224,6 @@ void SparseMatrix<Number>::copy_to(CsrArrays<Number, Integer> &arrays) const
 
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE_IN
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto

@@ -3,14 +3,48 @@
 #include <lobatto/operator.h>
 #include <lobatto/sparse_matrix.h>
 
-#include "base/fail.h"
+#include "api/arguments.h"
+#include "operators/matrix_free_operator.h"
 #include "solvers/lanczos.h"
-#include "solvers/linear_map.h"
+#include "sparse/assembled_matrix.h"
 
 #include <limits>
 
 namespace lobatto
 {
+using namespace internal;
+
+namespace
+{
+template <typename Number>
+using VectorMap = std::function<void(Vector<Number> &, const Vector<Number> &)>;
+
+template <typename Number>
+class UserPreconditioner final : public LinearMap<Number>
+{
+public:
+  UserPreconditioner(const Layout &layout, const VectorMap<Number> &vmult)
+      : LinearMap<Number>(layout, layout), vmult(vmult)
+  {
+    Access::allocate(input, layout);
+    Access::allocate(output, layout);
+  }
+
+  void multiply(Number *dst, const Number *x) override
+  {
+    Backend &backend = this->range->backend();
+    backend.copy(input.data(), x, input.memory_consumption());
+    vmult(output, input);
+    require_layout(output, *this->range, "result of the preconditioner");
+    backend.copy(dst, output.data(), output.memory_consumption());
+  }
+
+private:
+  const VectorMap<Number> &vmult;
+  Vector<Number> input, output;
+};
+} // namespace
+
 double Spectrum::condition_number() const
 {
   if (min_eigenvalue > 0)
@@ -19,43 +53,34 @@ double Spectrum::condition_number() const
                             : std::numeric_limits<double>::infinity();
 }
 
-namespace internal
-{
-template <typename Matrix>
-Spectrum lanczos_spectrum(const Matrix &matrix, const MapOnVectorsOf<Matrix> &preconditioner,
-                          const unsigned int n_steps)
+template <typename Matrix, typename AnyVector>
+Spectrum
+Spectrum::estimate(const Matrix &matrix,
+                   const std::function<void(AnyVector &, const AnyVector &)> &preconditioner,
+                   const unsigned int n_steps)
 {
   using Number = typename Matrix::value_type;
   require(n_steps > 0, "estimate_spectrum needs n_steps of 1 or more.");
-  const std::shared_ptr<LinearMap<Number>> map = matrix.implementation();
-  map->require_symmetric("estimate_spectrum");
-  Backend &backend = map->layout()->backend();
+  const std::shared_ptr<SystemMatrix<Number>> system = Access::system_matrix(matrix);
+  system->require_symmetric("estimate_spectrum");
 
-  Vector<Number> start, input, output;
-  for (Vector<Number> *vector : {&start, &input, &output})
-    vector->reinit(map->layout());
-  map->fill_start_vector(start.data());
-  const auto multiply = [&](Number *dst, const Number *src) { map->multiply(dst, src); };
-  const auto precondition = [&](Number *dst, const Number *src) {
-    backend.copy(input.data(), src, input.memory_consumption());
-    preconditioner(output, input);
-    require_layout(output.layout().get(), *map->layout(), "result of the preconditioner");
-    backend.copy(dst, output.data(), output.memory_consumption());
-  };
-  const std::vector<double> values =
-      ritz_values<Number>(map->layout(), multiply, precondition, start.data(), n_steps);
+  Buffer<Number> start = system->range->template allocate<Number>();
+  system->fill_start_vector(start.data());
+  UserPreconditioner<Number> inverse(system->range, preconditioner);
+  const std::vector<double> values = ritz_values<Number>(*system, inverse, start.data(), n_steps);
   require(!values.empty(), "The matrix has no spectrum to estimate: it has no free DoF.");
   return {values.front(), values.back()};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOBATTO_INSTANTIATE(Matrix)                                                                \
-  template Spectrum lanczos_spectrum(const Matrix &, const MapOnVectorsOf<Matrix> &, unsigned int);
+  template Spectrum Spectrum::estimate(const Matrix &, const VectorMap<Matrix::value_type> &,      \
+                                       unsigned int);
 // NOLINTEND(bugprone-macro-parentheses)
 
 LOBATTO_INSTANTIATE(Operator<float>)
 LOBATTO_INSTANTIATE(Operator<double>)
 LOBATTO_INSTANTIATE(SparseMatrix<float>)
 LOBATTO_INSTANTIATE(SparseMatrix<double>)
-} // namespace internal
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto

@@ -1,9 +1,13 @@
 #include <lobatto/vector.h>
 
-#include "api/index_sets.h"
+#include <lobatto/space.h>
+
+#include "api/arguments.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "deal_ii/index_sets.h"
+#include "space/function_space.h"
 
 #include <deal.II/lac/vector_memory.templates.h>
 
@@ -16,33 +20,25 @@ using namespace internal;
 
 namespace
 {
-template <typename Number>
-const VectorLayout &layout_of(const Vector<Number> &vector)
-{
-  require(vector.layout() != nullptr,
-          "The vector is empty. Construct it from a Space, or call initialize_dof_vector.");
-  return *vector.layout();
-}
-
 /// The entries of `other`, which must fit `vector`.
 template <typename Number>
 const Number *operand(const Vector<Number> &vector, const Vector<Number> &other)
 {
-  require_layout(other.layout().get(), layout_of(vector), "other vector");
+  require_layout(other, layout_of(vector), "other vector");
   return other.data();
 }
 
 template <typename Number, typename Body>
 void for_entries(const Vector<Number> &vector, const Body &body)
 {
-  if (const auto &layout = vector.layout())
+  if (const auto &layout = Access::layout(vector))
     for_each(layout->backend(), layout->n_owned, body);
 }
 
 template <typename Number, typename Body>
 std::array<double, Body::n_results> sum_entries(const Vector<Number> &vector, const Body &body)
 {
-  const auto &layout = vector.layout();
+  const auto &layout = Access::layout(vector);
   if (!layout)
     return {};
   auto sums = reduce(layout->backend(), layout->n_owned, body);
@@ -66,48 +62,66 @@ Vector<Number>::Vector(Vector &&other) noexcept
 template <typename Number>
 Vector<Number>::~Vector()
 {
-  if (shared_layout)
-    shared_layout->backend().release(values, memory_consumption());
+  if (layout)
+    layout->backend().release(values, memory_consumption());
 }
 
 template <typename Number>
-void Vector<Number>::reinit(const std::shared_ptr<const VectorLayout> &layout,
-                            const bool omit_zeroing_entries)
+Vector<Number>::Vector(const Space &space)
 {
-  const bool reusable = layout && layout->fits(shared_layout.get());
+  reinit(space);
+}
+
+template <typename Number>
+void Vector<Number>::reinit(const Space &space)
+{
+  allocate(Access::shared(space)->layout(), false);
+}
+
+template <typename Number>
+template <typename OtherNumber>
+void Vector<Number>::reinit(const Vector<OtherNumber> &other, const bool omit_zeroing_entries)
+{
+  allocate(Access::layout(other), omit_zeroing_entries);
+}
+
+template <typename Number>
+void Vector<Number>::allocate(const Layout &wanted, const bool omit_zeroing_entries)
+{
+  const bool reusable = wanted && wanted->fits(layout.get());
   if (!reusable)
     Vector().swap(*this);
-  if (!layout)
+  if (!wanted)
     return;
   // A vector from deal.II's pool may fit on some ranks only, so those that have room wait too.
   Vector fresh;
-  layout->communicator.agree([&] {
+  wanted->communicator.agree([&] {
     if (reusable)
       return;
     fresh.values =
-        static_cast<Number *>(layout->backend().allocate(sizeof(Number) * layout->n_owned));
-    fresh.shared_layout = layout;
+        static_cast<Number *>(wanted->backend().allocate(sizeof(Number) * wanted->n_owned));
+    fresh.layout = wanted;
   });
   if (!reusable)
     swap(fresh);
-  shared_layout = layout;
+  layout = wanted;
   if (!omit_zeroing_entries)
     *this = Number(0);
 }
 
 template <typename Number>
-void Vector<Number>::fit_to(const std::shared_ptr<const VectorLayout> &layout)
+void Vector<Number>::fit_to(const Layout &wanted)
 {
-  if (layout && layout->fits(shared_layout.get()))
-    shared_layout = layout;
+  if (wanted && wanted->fits(layout.get()))
+    layout = wanted;
   else
-    reinit(layout, true);
+    allocate(wanted, true);
 }
 
 template <typename Number>
 void Vector<Number>::swap(Vector &other) noexcept
 {
-  std::swap(shared_layout, other.shared_layout);
+  std::swap(layout, other.layout);
   std::swap(values, other.values);
 }
 
@@ -116,9 +130,9 @@ Vector<Number> &Vector<Number>::operator=(const Vector &other)
 {
   if (this == &other)
     return *this;
-  fit_to(other.layout());
-  if (shared_layout)
-    shared_layout->backend().copy(values, other.values, memory_consumption());
+  fit_to(Access::layout(other));
+  if (layout)
+    layout->backend().copy(values, other.values, memory_consumption());
   return *this;
 }
 
@@ -133,7 +147,7 @@ template <typename Number>
 template <typename OtherNumber>
 Vector<Number> &Vector<Number>::operator=(const Vector<OtherNumber> &other)
 {
-  fit_to(other.layout());
+  fit_to(Access::layout(other));
   for_entries(*this, ScaledCopy<Number, OtherNumber>{values, other.data(), 1.});
   return *this;
 }
@@ -141,8 +155,8 @@ Vector<Number> &Vector<Number>::operator=(const Vector<OtherNumber> &other)
 template <typename Number>
 Vector<Number> &Vector<Number>::operator=(const Number value)
 {
-  if (value == 0 && shared_layout)
-    shared_layout->backend().set_zero(values, memory_consumption());
+  if (value == 0 && layout)
+    layout->backend().set_zero(values, memory_consumption());
   else
     for_entries(*this, Fill<Number>{values, value});
   return *this;
@@ -151,25 +165,25 @@ Vector<Number> &Vector<Number>::operator=(const Number value)
 template <typename Number>
 typename Vector<Number>::size_type Vector<Number>::size() const
 {
-  return shared_layout ? shared_layout->size : 0;
+  return layout ? layout->size : 0;
 }
 
 template <typename Number>
 typename Vector<Number>::size_type Vector<Number>::locally_owned_size() const
 {
-  return shared_layout ? shared_layout->n_owned : 0;
+  return layout ? layout->n_owned : 0;
 }
 
 template <typename Number>
 dealii::IndexSet Vector<Number>::locally_owned_elements() const
 {
-  return shared_layout ? owned_set(*shared_layout) : dealii::IndexSet();
+  return layout ? owned_set(*layout) : dealii::IndexSet();
 }
 
 template <typename Number>
 MPI_Comm Vector<Number>::get_mpi_communicator() const
 {
-  return shared_layout ? shared_layout->communicator.original() : MPI_COMM_SELF;
+  return layout ? layout->communicator.original() : MPI_COMM_SELF;
 }
 
 template <typename Number>
@@ -288,13 +302,13 @@ Number Vector<Number>::norm_sqr() const
 template <typename Number>
 Number Vector<Number>::linfty_norm() const
 {
-  if (!shared_layout)
+  if (!layout)
     return 0;
-  const double local = reduce(shared_layout->backend(), shared_layout->n_owned,
-                              LargestMagnitude<Number>{{}, values})[0];
+  const double local =
+      reduce(layout->backend(), layout->n_owned, LargestMagnitude<Number>{{}, values})[0];
   // MPI's maximum may drop a NaN, so it travels as a flag.
   std::array<double, 2> largest = {{std::isnan(local) ? 0 : local, std::isnan(local) ? 1. : 0.}};
-  shared_layout->communicator.max(largest.data(), largest.size());
+  layout->communicator.max(largest.data(), largest.size());
   return largest[1] > 0 ? std::numeric_limits<Number>::quiet_NaN() : Number(largest[0]);
 }
 
@@ -306,6 +320,10 @@ bool Vector<Number>::all_zero() const
 
 template class Vector<float>;
 template class Vector<double>;
+template void Vector<float>::reinit(const Vector<float> &, bool);
+template void Vector<float>::reinit(const Vector<double> &, bool);
+template void Vector<double>::reinit(const Vector<float> &, bool);
+template void Vector<double>::reinit(const Vector<double> &, bool);
 template Vector<float> &Vector<float>::operator=(const Vector<double> &);
 template Vector<double> &Vector<double>::operator=(const Vector<float> &);
 } // namespace lobatto

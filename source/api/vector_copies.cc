@@ -2,17 +2,10 @@
 
 #include <lobatto/vector.h>
 
-#include "api/index_sets.h"
+#include "api/arguments.h"
+#include "api/host_vectors.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
-#include "base/fail.h"
-
-#include <deal.II/lac/la_parallel_vector.h>
-#include <deal.II/lac/petsc_vector.h>
-#include <deal.II/lac/trilinos_vector.h>
-#include <deal.II/lac/vector.h>
-
-#include <numeric>
 
 namespace lobatto
 {
@@ -20,18 +13,6 @@ using namespace internal;
 
 namespace
 {
-template <typename Number>
-using DistributedVector = dealii::LinearAlgebra::distributed::Vector<Number>;
-
-template <typename HostVector>
-constexpr bool is_serial =
-    std::is_same_v<HostVector, dealii::Vector<typename HostVector::value_type>>;
-
-template <typename HostVector>
-constexpr bool is_native =
-    is_serial<HostVector> ||
-    std::is_same_v<HostVector, DistributedVector<typename HostVector::value_type>>;
-
 /// Calls `copy(staging, first, count)` for pieces that fit the layout's staging array.
 template <typename Number, typename Copy>
 void in_pieces(const VectorLayout &layout, const Copy &copy)
@@ -80,27 +61,17 @@ void download(const VectorLayout &layout, const Number *values, HostNumber *host
     });
 }
 
-std::vector<dealii::types::global_dof_index> owned_indices(const VectorLayout &layout)
-{
-  std::vector<dealii::types::global_dof_index> indices;
-  indices.reserve(layout.n_owned);
-  for (const auto &[begin, end] : layout.owned_ranges)
-    for (GlobalIndex i = begin; i < end; ++i)
-      indices.push_back(i);
-  return indices;
-}
+using HostIndex = dealii::types::global_dof_index;
 
 template <typename HostVector>
-const VectorLayout &require_fit(const VectorLayout *layout, const HostVector &host)
+const VectorLayout &require_fit(const VectorLayout &layout, const HostVector &host)
 {
-  require(layout != nullptr,
-          "The vector is empty. Construct it from a Space, or call initialize_dof_vector.");
-  require(host.size() == layout->size, "The deal.II vector belongs to another space: it has ",
-          host.size(), " entries, not ", layout->size, ".");
+  require(host.size() == layout.size, "The deal.II vector belongs to another space: it has ",
+          host.size(), " entries, not ", layout.size, ".");
   if constexpr (!is_serial<HostVector>)
-    require(host.locally_owned_elements() == owned_set(*layout),
+    require(host.locally_owned_elements() == owned_set(layout),
             "The deal.II vector does not own the locally owned DoFs of the space.");
-  return *layout;
+  return layout;
 }
 
 /// Whether the owned entries, and no others, start at `begin()`.
@@ -117,9 +88,8 @@ void store(const VectorLayout &layout, const Number *values, dealii::Vector<Host
     return download(layout, values, host.begin());
   std::vector<double> owned(layout.n_owned), all(layout.size);
   download(layout, values, owned.data());
-  const auto indices = owned_indices(layout);
   for (Index k = 0; k < layout.n_owned; ++k)
-    all[indices[k]] = owned[k];
+    all[layout.owned[k]] = owned[k];
   layout.communicator.sum(all.data(), all.size());
   std::copy(all.begin(), all.end(), host.begin());
 }
@@ -142,61 +112,40 @@ void store(const VectorLayout &layout, const Number *values, HostVector &host)
   download(layout, values, owned.data());
   HostVector writable;
   initialize_host_vector(layout, writable);
-  writable.set(owned_indices(layout), owned);
+  writable.set(layout.owned.all<HostIndex>(), owned);
   writable.compress(dealii::VectorOperation::insert);
   host = writable;
 }
 } // namespace
 
-template <typename HostVector>
-void internal::initialize_host_vector(const VectorLayout &layout, HostVector &vector)
-{
-  if constexpr (is_serial<HostVector>)
-    vector.reinit(layout.size);
-  else if constexpr (is_native<HostVector>) {
-    if (layout.communicator.size() == 1)
-      vector.reinit(layout.size);
-    else
-      vector.reinit(owned_set(layout), layout.communicator.original());
-  } else
-    vector.reinit(owned_set(layout), layout.communicator.original());
-}
-
 template <typename Number>
 template <typename HostVector>
 void Vector<Number>::copy_from(const HostVector &source)
 {
-  const VectorLayout &layout = require_fit(shared_layout.get(), source);
+  require_fit(layout_of(*this), source);
   if constexpr (is_native<HostVector>)
-    if (is_contiguous<HostVector>(layout))
-      return upload(layout, values, source.begin());
-  std::vector<typename HostVector::value_type> owned(layout.n_owned);
-  source.extract_subvector_to(owned_indices(layout), owned);
-  upload(layout, values, owned.data());
+    if (is_contiguous<HostVector>(*layout))
+      return upload(*layout, values, source.begin());
+  std::vector<typename HostVector::value_type> owned(layout->n_owned);
+  source.extract_subvector_to(layout->owned.all<HostIndex>(), owned);
+  upload(*layout, values, owned.data());
 }
 
 template <typename Number>
 template <typename HostVector>
 void Vector<Number>::copy_to(HostVector &destination) const
 {
-  store(require_fit(shared_layout.get(), destination), values, destination);
+  store(require_fit(layout_of(*this), destination), values, destination);
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOBATTO_INSTANTIATE(HostVector)                                                            \
-  template void internal::initialize_host_vector(const VectorLayout &, HostVector &);              \
   template void Vector<float>::copy_from(const HostVector &);                                      \
   template void Vector<double>::copy_from(const HostVector &);                                     \
   template void Vector<float>::copy_to(HostVector &) const;                                        \
   template void Vector<double>::copy_to(HostVector &) const;
 // NOLINTEND(bugprone-macro-parentheses)
 
-LOBATTO_INSTANTIATE(dealii::Vector<float>)
-LOBATTO_INSTANTIATE(dealii::Vector<double>)
-LOBATTO_INSTANTIATE(DistributedVector<float>)
-LOBATTO_INSTANTIATE(DistributedVector<double>)
-LOBATTO_INSTANTIATE(dealii::TrilinosWrappers::MPI::Vector)
-#if defined(DEAL_II_WITH_PETSC) && !defined(DEAL_II_PETSC_WITH_COMPLEX)
-LOBATTO_INSTANTIATE(dealii::PETScWrappers::MPI::Vector)
-#endif
+LOBATTO_FOR_EACH_HOST_VECTOR(LOBATTO_INSTANTIATE)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto

@@ -66,4 +66,5 @@ PointLayout point_layout(Backend &backend, const int dim, const int n_points_1d)
   template PointLayout point_layout<Number>(Backend &, int, int);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

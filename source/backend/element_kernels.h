@@ -15,8 +15,6 @@ namespace lobatto::internal
 struct ElementSpec
 {
   const PointFunction *function;
-  /// The function is a ∇u·∇v + c u v, with scalar coefficients in this order, where it has them.
-  bool isotropic;
   /// 1 to 3. The ends of a 1D mesh are 1D elements with one node.
   int dim;
   Geometry geometry;

@@ -11,6 +11,15 @@ struct PointTraits
   int n_coefficients;
   bool reads_value, reads_gradient, tests_value, tests_gradient;
   bool linear, symmetric;
+
+  // These are false unless they are declared.
+
+  /// It is a ∇u·∇v + c u v or one of the two, with scalar coefficients in this order.
+  bool scalar_diffusion_reaction;
+  /// Its first dim² coefficients are a tensor, and it is symmetric only if that is.
+  bool symmetric_if_tensor_is;
+  /// Rotations cost it no energy, besides translations.
+  bool rigid_body_modes;
 };
 
 /// The points of as many elements as the CPU has lanes. Pointers are to packs of lanes.

@@ -40,6 +40,17 @@ Matrix Matrix::transposed() const
   return result;
 }
 
+Matrix Matrix::folded() const
+{
+  Matrix result = *this;
+  for (int i = 0; i < n_rows; ++i)
+    for (int j = 0, mirror = n_columns - 1; j < mirror; ++j, --mirror) {
+      result(i, j) = ((*this)(i, j) + (*this)(i, mirror)) / 2;
+      result(i, mirror) = ((*this)(i, j) - (*this)(i, mirror)) / 2;
+    }
+  return result;
+}
+
 Matrix lagrange_values(const std::vector<double> &nodes, const std::vector<double> &points)
 {
   Matrix result(static_cast<int>(points.size()), static_cast<int>(nodes.size()));

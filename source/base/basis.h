@@ -22,6 +22,11 @@ struct Matrix
 
   Matrix transposed() const;
 
+  /// The even-odd form, which halves the products with a matrix whose entries mirror about its
+  /// centre. The left half of a row has the mean of each entry and its mirror image in the row; the
+  /// right half, mirrored, has half their difference.
+  Matrix folded() const;
+
   int n_rows = 0;
   int n_columns = 0;
   std::vector<double> entries;

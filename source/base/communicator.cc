@@ -69,7 +69,7 @@ double Communicator::max(double value) const
   return value;
 }
 
-std::uint64_t Communicator::count(std::uint64_t value) const
+std::uint64_t Communicator::sum(std::uint64_t value) const
 {
   if (n_ranks > 1)
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, get());

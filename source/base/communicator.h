@@ -30,8 +30,10 @@ public:
   void max(double *values, std::size_t n) const;
   double sum(double value) const;
   double max(double value) const;
-  std::uint64_t count(std::uint64_t value) const;
-  bool any(bool condition) const { return count(condition ? 1 : 0) > 0; }
+  std::uint64_t sum(std::uint64_t value) const;
+
+  int n_ranks_with(bool condition) const { return int(sum(std::uint64_t(condition))); }
+  bool any(bool condition) const { return n_ranks_with(condition) > 0; }
 
   /// The sum of `value` over the lower ranks.
   std::uint64_t offset(std::uint64_t value) const;

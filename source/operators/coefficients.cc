@@ -24,10 +24,10 @@ double require_finite(const double value)
   return value;
 }
 
-void require_dimension(const Source &source, const Level &level)
+void require_dimension(const Source &source, const FunctionSpace &space)
 {
-  require(source.dim == 0 || source.dim == level.space.dim, "A coefficient is for dimension ",
-          source.dim, ", but the space has dimension ", level.space.dim, ".");
+  require(source.dim == 0 || source.dim == space.dim(), "A coefficient is for dimension ",
+          source.dim, ", but the space has dimension ", space.dim(), ".");
 }
 
 bool is_constant_on_cells(const Source &source)
@@ -37,7 +37,7 @@ bool is_constant_on_cells(const Source &source)
          std::holds_alternative<Source::ByActiveCell>(source.data);
 }
 
-double value_on_cell(const Source &source, const UserMesh &mesh, const Index cell,
+double value_on_cell(const Source &source, const UserCells &mesh, const Index cell,
                      const Index entry)
 {
   if (const auto *constants = std::get_if<Source::Constants>(&source.data))
@@ -57,7 +57,7 @@ double value_on_cell(const Source &source, const UserMesh &mesh, const Index cel
 
 /// Fills [point][entry] for points of one cell. `positions` is called only if they are needed.
 template <typename Number, typename Positions>
-void evaluate(const Source &source, const UserMesh &mesh, const Index cell,
+void evaluate(const Source &source, const UserCells &mesh, const Index cell,
               const Positions &positions, std::vector<double> &values)
 {
   if (const auto *formula = std::get_if<Source::Formula>(&source.data))
@@ -71,21 +71,22 @@ void evaluate(const Source &source, const UserMesh &mesh, const Index cell,
 template <typename Number>
 double largest_magnitude(const PointArray<Number> &array)
 {
-  return reduce(*array.elements().backend, array.n_entries() * array.stride(),
+  return reduce(array.order.backend, array.n_entries() * array.stride(),
                 LargestMagnitude<Number>{{}, array.data()})[0];
 }
 
 template <typename Number, typename Other>
-void copy_points(const Source::AtPoints<Other> &source, const Level &level,
+void copy_points(const Source::AtPoints<Other> &source, const FunctionSpace &space,
                  PointArray<Number> &target)
 {
-  const Level &other = *source.level;
+  const FunctionSpace &other = *source.space;
   other.require_current();
-  require(&other.backend() == &level.backend(), "A coefficient lives on another device.");
-  require(other.user.cell_indices == level.user.cell_indices && other.space.dim == level.space.dim,
+  require(&other.backend() == &space.backend(), "A coefficient lives on another device.");
+  require(other.mesh->user.cell_indices == space.mesh->user.cell_indices &&
+              other.dim() == space.dim(),
           "A coefficient belongs to a space on another mesh.");
   require(
-      other.space.basis.rule.points == level.space.basis.rule.points,
+      other.basis.rule.points == space.basis.rule.points,
       "A coefficient belongs to a space with another quadrature. Give both spaces the same one.");
   target.copy_from(*source.array);
   require_finite<Number>(largest_magnitude(target));
@@ -94,21 +95,23 @@ void copy_points(const Source::AtPoints<Other> &source, const Level &level,
 
 template <typename Number>
 std::shared_ptr<const PointArray<Number>> evaluate_at_points(const Source &source,
-                                                             const Level &level)
+                                                             const FunctionSpace &space)
 {
-  require_dimension(source, level);
-  auto array = std::make_shared<PointArray<Number>>(level.cells, source.n_entries);
+  require_dimension(source, space);
+  auto array =
+      std::make_shared<PointArray<Number>>(space.cells->order, space.basis.rule, source.n_entries);
+  const std::vector<double> points = tensor_points(space.dim(), space.basis.rule.points);
   std::vector<double> positions;
   if (const auto *floats = std::get_if<Source::AtPoints<float>>(&source.data))
-    copy_points(*floats, level, *array);
+    copy_points(*floats, space, *array);
   else if (const auto *doubles = std::get_if<Source::AtPoints<double>>(&source.data))
-    copy_points(*doubles, level, *array);
+    copy_points(*doubles, space, *array);
   else
     array->upload([&](const Index cell, std::vector<double> &values) {
       evaluate<Number>(
-          source, level.user, cell,
+          source, space.mesh->user, cell,
           [&]() -> const std::vector<double> & {
-            level.space.shapes.positions(cell, positions);
+            space.mesh->shapes.positions(cell, points, positions);
             return positions;
           },
           values);
@@ -117,50 +120,57 @@ std::shared_ptr<const PointArray<Number>> evaluate_at_points(const Source &sourc
 }
 
 template <typename Number>
-std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source, const Level &level)
+std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source,
+                                                        const FunctionSpace &space)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
-  require_dimension(source, level);
+  require_dimension(source, space);
   std::vector<CoefficientEntry<Number>> entries;
   if (const auto *constants = std::get_if<Source::Constants>(&source.data))
     for (const double value : constants->entries)
       entries.push_back({Varies::never, require_finite<Number>(value)});
   else if (is_constant_on_cells(source)) {
     entries.push_back({Varies::by_cell});
-    for (Index cell = 0; cell < level.space.n_cells(); ++cell)
+    for (Index cell = 0; cell < space.mesh->n_cells(); ++cell)
       entries[0].by_cell.push_back(
-          require_finite<Number>(value_on_cell(source, level.user, cell, 0)));
-  } else {
-    const auto array = evaluate_at_points<Number>(source, level);
-    for (Index k = 0; k < source.n_entries; ++k)
-      entries.push_back({Varies::by_point, 0, {}, array, k});
-  }
+          require_finite<Number>(value_on_cell(source, space.mesh->user, cell, 0)));
+  } else
+    return entries_of(evaluate_at_points<Number>(source, space));
   return entries;
 }
 
-void evaluate_on_boundary(const Source &source, const Level &level, const unsigned int boundary_id,
-                          FaceData &data)
+void require_boundary_id(const FunctionSpace &space, const unsigned int boundary_id)
 {
-  require_dimension(source, level);
+  const auto &ids = space.mesh->boundary.ids;
+  require(space.communicator().any(std::find(ids.begin(), ids.end(), boundary_id) != ids.end()),
+          "The mesh has no face with boundary id ", boundary_id, ".");
+}
+
+void evaluate_on_boundary(const Source &source, const FunctionSpace &space,
+                          const unsigned int boundary_id, BoundaryIntegrand &integrand)
+{
+  require_dimension(source, space);
   require(is_constant_on_cells(source) || std::holds_alternative<Source::Formula>(source.data),
           "A boundary term cannot take values at the cells' points. Give a number or a function.");
-  require(source.n_entries == 1 || source.n_entries == data.n_entries, "The data for boundary id ",
-          boundary_id, " has ", source.n_entries, " entries, not ", data.n_entries, ".");
+  require(source.n_entries == 1 || source.n_entries == integrand.n_entries,
+          "The data for boundary id ", boundary_id, " has ", source.n_entries, " entries, not ",
+          integrand.n_entries, ".");
 
-  const UserMesh &mesh = level.user;
-  const Size n_points = power(level.space.basis.n_points(), level.space.dim - 1);
+  const Mesh &mesh = *space.mesh;
+  const FacePoints points = face_points(mesh.dim, space.basis.rule);
+  const Size n_points = power(space.basis.n_points(), space.dim() - 1);
   std::vector<double> values(n_points * source.n_entries);
   for (Size face = 0; face < mesh.boundary.faces.size(); ++face) {
     if (mesh.boundary.ids[face] != boundary_id)
       continue;
-    const FaceGeometry geometry = mesh.boundary.geometry(face, level.space.shapes);
-    data.faces.push_back(mesh.boundary.faces[face]);
+    const FaceGeometry geometry = mesh.boundary.geometry(face, mesh.shapes, points);
+    integrand.faces.push_back(mesh.boundary.faces[face]);
     evaluate<double>(
-        source, mesh, data.faces.back().cell, [&] { return geometry.positions; }, values);
+        source, mesh.user, integrand.faces.back().cell, [&] { return geometry.positions; }, values);
     for (Size point = 0; point < n_points; ++point)
-      for (Index k = 0; k < data.n_entries; ++k)
-        data.values.push_back(geometry.densities[point] *
-                              values[point * source.n_entries + k % source.n_entries]);
+      for (Index k = 0; k < integrand.n_entries; ++k)
+        integrand.values.push_back(geometry.densities[point] *
+                                   values[point * source.n_entries + k % source.n_entries]);
   }
 }
 
@@ -176,7 +186,7 @@ bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &entries, c
       asymmetry = std::max(asymmetry, std::abs(lower.constant - upper.constant));
       if (array != nullptr && e < d)
         asymmetry = std::max(
-            asymmetry, reduce(*array->elements().backend, array->stride(),
+            asymmetry, reduce(array->order.backend, array->stride(),
                               LargestDifference<Number>{
                                   {}, array->data(lower.entry), array->data(upper.entry)})[0]);
     }
@@ -184,10 +194,12 @@ bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &entries, c
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
-  template std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &, const Level &); \
+  template std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &,                 \
+                                                                   const FunctionSpace &);         \
   template std::shared_ptr<const PointArray<Number>> evaluate_at_points(const Source &,            \
-                                                                        const Level &);            \
+                                                                        const FunctionSpace &);    \
   template bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &, int);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

@@ -1,9 +1,10 @@
 #pragma once
 
-// From what a user gives as a coefficient to numbers on the finest level. Nothing here
-// communicates.
+// From what a user gives as a coefficient to numbers on a space. Nothing here communicates,
+// unless it says so.
 
-#include "operators/integrand.h"
+#include "operators/form.h"
+#include "space/function_space.h"
 
 #include <functional>
 #include <map>
@@ -29,7 +30,7 @@ struct CoefficientSource
   template <typename Number>
   struct AtPoints
   {
-    std::shared_ptr<const Level> level;
+    std::shared_ptr<const FunctionSpace> space;
     std::shared_ptr<const PointArray<Number>> array;
   };
 
@@ -43,16 +44,19 @@ struct CoefficientSource
 /// One entry for each of the source's. Throws if one is not finite.
 template <typename Number>
 std::vector<CoefficientEntry<Number>> evaluate_on_cells(const CoefficientSource &source,
-                                                        const Level &level);
+                                                        const FunctionSpace &space);
 
 /// The same, with all entries at the points.
 template <typename Number>
 std::shared_ptr<const PointArray<Number>> evaluate_at_points(const CoefficientSource &source,
-                                                             const Level &level);
+                                                             const FunctionSpace &space);
 
-/// Appends the faces with this boundary id. A scalar fills all of `data.n_entries`.
-void evaluate_on_boundary(const CoefficientSource &source, const Level &level,
-                          unsigned int boundary_id, FaceData &data);
+/// Throws unless some rank has a face with this boundary id. Collective.
+void require_boundary_id(const FunctionSpace &space, unsigned int boundary_id);
+
+/// Appends the faces with this boundary id. A scalar fills all of `integrand.n_entries`.
+void evaluate_on_boundary(const CoefficientSource &source, const FunctionSpace &space,
+                          unsigned int boundary_id, BoundaryIntegrand &integrand);
 
 /// Whether the first dim² entries are a symmetric tensor everywhere, up to round-off.
 template <typename Number>

@@ -3,54 +3,55 @@
 namespace lobatto::internal
 {
 template <typename Number>
-DeviceCoefficients<Number>::DeviceCoefficients(const ElementSet &elements,
-                                               const std::vector<CoefficientEntry<Number>> &entries)
+ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
+                                         const PointFunction &function,
+                                         const std::vector<CoefficientEntry<Number>> &coefficients,
+                                         const bool integrated)
+    : elements(std::move(set)), function(function)
+{
+  for (const Batch &batch : elements->order.batches)
+    geometries.push_back(&elements->geometry->template of_batch<Number>(
+        geometries.size(), elements->basis.rule,
+        {batch.geometry, function.traits(elements->order.dim), integrated}));
+  set_coefficients(coefficients);
+}
+
+template <typename Number>
+void ElementIntegral<Number>::set_coefficients(
+    const std::vector<CoefficientEntry<Number>> &coefficients)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
-  for (const CoefficientEntry<Number> &entry : entries) {
+  views.clear();
+  by_element.clear();
+  by_point.clear();
+  const Size n_read = function.traits(elements->order.dim).n_coefficients;
+  for (Size k = 0; k < std::min(n_read, coefficients.size()); ++k) {
+    const CoefficientEntry<Number> &entry = coefficients[k];
     CoefficientView<Number> view{nullptr, static_cast<Number>(entry.constant),
                                  entry.varies == Varies::by_point, 0};
     if (entry.varies == Varies::by_cell) {
       const std::vector<Number> values(entry.by_cell.begin(), entry.by_cell.end());
-      view.data = by_element.emplace_back(elements.arrange(values, 1, Number(0))).data();
-    } else if (entry.varies == Varies::by_point)
+      view.data = by_element.emplace_back(elements->order.arrange(values, Number(0))).data();
+    } else if (entry.varies == Varies::by_point) {
       view.data = by_point.emplace_back(entry.by_point)->data(entry.entry);
+      view.component_stride = coefficients.size() > n_read ? n_read * entry.by_point->stride() : 0;
+    }
     views.push_back(view);
   }
 }
 
 template <typename Number>
-DeviceCoefficients<Number>::DeviceCoefficients(std::shared_ptr<const PointArray<Number>> array,
-                                               const Index n_coefficients)
-{
-  const Size component_stride =
-      array->n_entries() > n_coefficients ? n_coefficients * array->stride() : 0;
-  for (Index k = 0; k < n_coefficients; ++k)
-    views.push_back({array->data(k), 0, true, component_stride});
-  by_point.push_back(std::move(array));
-}
-
-template <typename Number>
-ElementIntegral<Number>::ElementIntegral(const ElementSet &elements, const CellShapes *shapes,
-                                         const PointFunction &function, const bool to_points)
-    : elements(elements), function(function), isotropic(is_isotropic(function) && !to_points)
-{
-  for (const Batch &batch : elements.batches)
-    geometries.emplace_back(elements, batch, shapes, function.traits(elements.dim), isotropic);
-}
-
-template <typename Number>
 ElementWork<Number> ElementIntegral<Number>::work(const Size batch, const ElementRange range) const
 {
-  const Size place = elements.batches[batch].first + range.offset;
+  const Size place = elements->order.batches[batch].first + range.offset;
   ElementWork<Number> work{};
-  work.lists = elements.lists<Number>(elements.batches[batch], range.offset, range.count);
-  work.geometry_size = geometries[batch].size;
-  work.geometry = geometries[batch].data.data() + Size(range.offset) * work.geometry_size;
-  for (Size k = 0; k < coefficients.views.size(); ++k) {
-    CoefficientView<Number> &view = work.coefficients[k] = coefficients.views[k];
+  work.lists = elements->template lists<Number>(batch, range.offset, range.count);
+  work.geometry_size = geometries[batch]->size;
+  work.geometry = geometries[batch]->data.data() + Size(range.offset) * work.geometry_size;
+  for (Size k = 0; k < views.size(); ++k) {
+    CoefficientView<Number> &view = work.coefficients[k] = views[k];
     if (view.data != nullptr)
-      view.data += place * (view.per_point ? elements.n_points() : 1);
+      view.data += place * (view.per_point ? elements->n_points() : 1);
   }
   work.weighted = true;
   return work;
@@ -62,29 +63,13 @@ const Launcher<ElementWork, Number> &ElementIntegral<Number>::launcher(const Siz
 {
   Launcher<ElementWork, Number> &known = launchers[{batch, task}];
   if (!known)
-    known = element_kernel<Number>(*elements.backend,
-                                   {&function, isotropic, elements.dim, geometries[batch].kind,
-                                    elements.batches[batch].hanging, task},
-                                   elements.basis);
+    known = element_kernel<Number>(elements->order.backend,
+                                   {&function, elements->order.dim, geometries[batch]->kind,
+                                    elements->has_hanging_nodes(batch), task},
+                                   elements->basis);
   return known;
 }
 
-template <typename Number>
-FaceIntegral<Number>::FaceIntegral(const Level &level, const FaceData &data,
-                                   const PointFunction &function)
-    : faces(level, data.faces), integral(faces.elements, nullptr, function)
-{
-  const auto array = std::make_shared<PointArray<Number>>(faces.elements, data.n_entries);
-  array->upload([&](const Index face, std::vector<double> &values) {
-    std::copy_n(&data.values[face * values.size()], values.size(), values.begin());
-  });
-  integral.coefficients = DeviceCoefficients<Number>(array, 1);
-}
-
-template struct DeviceCoefficients<float>;
-template struct DeviceCoefficients<double>;
 template class ElementIntegral<float>;
 template class ElementIntegral<double>;
-template struct FaceIntegral<float>;
-template struct FaceIntegral<double>;
 } // namespace lobatto::internal

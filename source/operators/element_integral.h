@@ -1,38 +1,28 @@
 #pragma once
 
-#include "operators/batch_geometry.h"
-#include "operators/halo.h"
-#include "operators/integrand.h"
+#include "operators/form.h"
+#include "space/element_set.h"
+#include "space/halo.h"
 
 #include <map>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// A point function's coefficients on an `ElementSet`, as the kernels read them.
-template <typename Number>
-struct DeviceCoefficients
-{
-  DeviceCoefficients() = default;
-  DeviceCoefficients(const ElementSet &elements,
-                     const std::vector<CoefficientEntry<Number>> &entries);
-
-  /// For scalar physics with `n_coefficients`: `array` has those, or those for each component.
-  DeviceCoefficients(std::shared_ptr<const PointArray<Number>> array, Index n_coefficients);
-
-  std::vector<CoefficientView<Number>> views;
-  std::vector<Buffer<Number>> by_element;
-  std::vector<std::shared_ptr<const PointArray<Number>>> by_point;
-};
-
 /// A point function on cells or faces, through the general kernel. Nothing here communicates.
 template <typename Number>
 class ElementIntegral
 {
 public:
-  /// `elements` must outlive the object. `shapes` is null for faces.
-  ElementIntegral(const ElementSet &elements, const CellShapes *shapes,
-                  const PointFunction &function, bool to_points = false);
+  /// Unless it is `integrated`, the result stays at the points.
+  ElementIntegral(std::shared_ptr<const ElementSet> elements, const PointFunction &function,
+                  const std::vector<CoefficientEntry<Number>> &coefficients,
+                  bool integrated = true);
+
+  /// Allocates only for coefficients that vary by cell.
+  void set_coefficients(const std::vector<CoefficientEntry<Number>> &coefficients);
+
+  Size n_batches() const { return elements->order.batches.size(); }
 
   /// The work for a range of a batch, but for its source and destination.
   ElementWork<Number> work(Size batch, ElementRange range) const;
@@ -40,20 +30,13 @@ public:
   /// Compiles on first use.
   const Launcher<ElementWork, Number> &launcher(Size batch, ElementTask task);
 
-  /// Runs the elements of `part`. `complete(work, place)` fills in the rest of the work whose first
-  /// element is at `place`.
-  template <typename Complete>
-  void run(const ElementTask task, const Part part, const Complete &complete)
-  {
-    for (Size batch = 0; batch < elements.batches.size(); ++batch)
-      run(batch, task, part, complete);
-  }
-
+  /// Runs a batch's elements of `part`. `complete(work, place)` fills in the rest of the work whose
+  /// first element is at `place`.
   template <typename Complete>
   void run(const Size batch, const ElementTask task, const Part part, const Complete &complete)
   {
-    const Batch &kind = elements.batches[batch];
-    const ElementRange range = range_of(kind, part, element_alignment(*elements.backend));
+    const Batch &kind = elements->order.batches[batch];
+    const ElementRange range = range_of(kind, part, element_alignment(elements->order.backend));
     if (range.count == 0)
       return;
     ElementWork<Number> element_work = work(batch, range);
@@ -61,23 +44,24 @@ public:
     launcher(batch, task)(element_work);
   }
 
-  const ElementSet &elements;
-  const PointFunction &function;
-  DeviceCoefficients<Number> coefficients;
+  /// The same for all elements.
+  template <typename Complete>
+  void run(const ElementTask task, const Complete &complete)
+  {
+    for (Size batch = 0; batch < n_batches(); ++batch)
+      run(batch, task, Part::whole, complete);
+  }
+
+  const std::shared_ptr<const ElementSet> elements;
 
 private:
-  bool isotropic;
-  std::vector<BatchGeometry<Number>> geometries;
+  const PointFunction &function;
+  std::vector<const BatchGeometry<Number> *> geometries;
   std::map<std::pair<Size, ElementTask>, Launcher<ElementWork, Number>> launchers;
-};
 
-/// `data` times a scalar point function, on its faces.
-template <typename Number>
-struct FaceIntegral
-{
-  FaceIntegral(const Level &level, const FaceData &data, const PointFunction &function);
-
-  FaceSet faces;
-  ElementIntegral<Number> integral;
+  std::vector<CoefficientView<Number>> views;
+  // What the views point to.
+  std::vector<Buffer<Number>> by_element;
+  std::vector<std::shared_ptr<const PointArray<Number>>> by_point;
 };
 } // namespace lobatto::internal

@@ -17,13 +17,13 @@ class LocalProducts
 {
 public:
   LocalProducts(ElementIntegral<Number> &integral, const Size batch, const ElementRange range)
-      : in(*integral.elements.backend, range.count * integral.elements.n_element_dofs()),
-        out(*integral.elements.backend, in.size()),
+      : in(integral.elements->order.backend, range.count * integral.elements->n_element_dofs()),
+        out(integral.elements->order.backend, in.size()),
         launcher(integral.launcher(batch, ElementTask::product)), work(integral.work(batch, range))
   {
     std::vector<Index> identity(in.size());
     std::iota(identity.begin(), identity.end(), 0);
-    indices = Buffer<Index>(*integral.elements.backend, identity);
+    indices = Buffer<Index>(integral.elements->order.backend, identity);
     work.lists.indices = indices.data();
     work.source = {in.data(), nullptr, static_cast<Index>(in.size())};
     work.destination.shared = {out.data(), nullptr, static_cast<Index>(out.size())};
@@ -47,7 +47,8 @@ private:
 };
 
 /// The element's rows of C, sorted by master. `local` counts within the element.
-std::vector<ProbeEntry> expand(const Level &level, const ResolvedLists &lists, const Index element)
+std::vector<ProbeEntry> expand(const Restriction &restriction, const ResolvedLists &lists,
+                               const Index element)
 {
   thread_local std::vector<Index> indices;
   indices.resize(lists.width);
@@ -55,7 +56,7 @@ std::vector<ProbeEntry> expand(const Level &level, const ResolvedLists &lists, c
   std::vector<ProbeEntry> entries;
   entries.reserve(lists.width);
   for (Index i = 0; i < lists.width; ++i)
-    level.for_each_master(indices[i], [&](const Index position, const double weight) {
+    restriction.for_each_master(indices[i], [&](const Index position, const double weight) {
       entries.push_back({i, position, weight});
     });
   std::sort(entries.begin(), entries.end(),
@@ -77,10 +78,10 @@ std::vector<Index> number_masters(std::vector<ProbeEntry> &entries)
 
 /// Calls `visit` with ranges that take about `budget` numbers, if an element takes `cost`.
 template <typename Visit>
-void for_each_chunk(const Level &level, const Batch &batch, const Size cost, const Visit &visit)
+void for_each_chunk(Backend &backend, const Batch &batch, const Size cost, const Visit &visit)
 {
-  const Size budget = level.backend().gpu() != nullptr ? 1U << 22U : 1U << 16U;
-  const Index alignment = element_alignment(level.backend());
+  const Size budget = backend.gpu() != nullptr ? 1U << 22U : 1U << 16U;
+  const Index alignment = element_alignment(backend);
   const auto step = static_cast<Index>((budget / cost / alignment + 1) * alignment);
   for (Index offset = 0; offset < batch.count; offset += step)
     visit(ElementRange{offset, std::min(step, batch.count - offset)});
@@ -89,14 +90,16 @@ void for_each_chunk(const Level &level, const Batch &batch, const Size cost, con
 /// Where constraints tie an element's nodes together, eᵢᵀ A eᵢ takes a product for each master.
 /// Round r does the r-th master of every element at once.
 template <typename Number>
-void add_probed_diagonal(const Level &level, ElementIntegral<Number> &integral,
-                         const ResolvedLists &lists, const Size batch, const ElementRange range,
+void add_probed_diagonal(const Restriction &restriction, ElementIntegral<Number> &integral,
+                         const Size batch, const ElementRange range,
                          const LocalVector<Number> &diagonal)
 {
-  const ElementSet &set = integral.elements;
+  const ElementSet &set = *integral.elements;
+  const ElementOrder &order = set.order;
   std::vector<std::vector<ProbeEntry>> rounds;
   for (Index k = 0; k < range.count; ++k) {
-    auto entries = expand(level, lists, set.elements[set.batches[batch].first + range.offset + k]);
+    auto entries = expand(restriction, *set.host_lists,
+                          order.elements[order.batches[batch].first + range.offset + k]);
     const std::vector<Index> positions = number_masters(entries);
     rounds.resize(std::max(rounds.size(), positions.size()));
     for (const auto &[local, round, weight] : entries)
@@ -106,12 +109,12 @@ void add_probed_diagonal(const Level &level, ElementIntegral<Number> &integral,
   for (const auto &round : rounds)
     joined.insert(joined.end(), round.begin(), round.end());
 
-  const Buffer<ProbeEntry> entries(level.backend(), joined);
+  const Buffer<ProbeEntry> entries(order.backend, joined);
   LocalProducts<Number> products(integral, batch, range);
   const ProbeEntry *first = entries.data();
   for (const auto &round : rounds) {
-    products.multiply(level.backend(), first, round.size());
-    for_each(level.backend(), round.size(),
+    products.multiply(order.backend, first, round.size());
+    for_each(order.backend, round.size(),
              AddProbedDiagonal<Number>{first, products.out.data(), diagonal});
     first += round.size();
   }
@@ -122,7 +125,7 @@ template <typename Number>
 std::vector<Number> local_matrices(Backend &backend, ElementIntegral<Number> &integral,
                                    const Size batch, const ElementRange range)
 {
-  const auto width = static_cast<Index>(integral.elements.n_element_dofs());
+  const auto width = static_cast<Index>(integral.elements->n_element_dofs());
   std::vector<ProbeEntry> units;
   for (Index column = 0; column < width; ++column)
     for (Index k = 0; k < range.count; ++k)
@@ -141,15 +144,16 @@ std::vector<Number> local_matrices(Backend &backend, ElementIntegral<Number> &in
 } // namespace
 
 template <typename Number>
-void add_diagonal(const Level &level, ElementIntegral<Number> &integral, const ResolvedLists &lists,
+void add_diagonal(const Restriction &restriction, ElementIntegral<Number> &integral,
                   const LocalVector<Number> &diagonal)
 {
-  const ElementSet &set = integral.elements;
-  for (Size batch = 0; batch < set.batches.size(); ++batch)
-    if (set.batches[batch].constrained)
-      for_each_chunk(level, set.batches[batch], set.n_element_dofs(),
+  const ElementSet &set = *integral.elements;
+  const ElementOrder &order = set.order;
+  for (Size batch = 0; batch < order.batches.size(); ++batch)
+    if (order.batches[batch].constrained)
+      for_each_chunk(order.backend, order.batches[batch], set.n_element_dofs(),
                      [&](const ElementRange range) {
-                       add_probed_diagonal(level, integral, lists, batch, range, diagonal);
+                       add_probed_diagonal(restriction, integral, batch, range, diagonal);
                      });
     else
       integral.run(
@@ -158,47 +162,48 @@ void add_diagonal(const Level &level, ElementIntegral<Number> &integral, const R
 }
 
 template <typename Number>
-void for_each_element_matrix(const Level &level, ElementIntegral<Number> &integral,
-                             const ResolvedLists &lists,
+void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Number> &integral,
                              const std::function<void(const ElementMatrix &)> &visit)
 {
-  const ElementSet &set = integral.elements;
+  const ElementSet &set = *integral.elements;
+  const ElementOrder &order = set.order;
   const Size width = set.n_element_dofs();
   ElementMatrix matrix;
-  for (Size batch = 0; batch < set.batches.size(); ++batch)
-    for_each_chunk(level, set.batches[batch], width * width, [&](const ElementRange range) {
-      const std::vector<Number> local = local_matrices(level.backend(), integral, batch, range);
-      for (Size k = 0; k < range.count; ++k) {
-        auto terms =
-            expand(level, lists, set.elements[set.batches[batch].first + range.offset + k]);
-        matrix.positions = number_masters(terms);
-        const Size n = matrix.positions.size();
-        matrix.entries.assign(n * n, 0.);
-        for (const ProbeEntry &column : terms)
-          for (const ProbeEntry &row : terms)
-            matrix.entries[row.position * n + column.position] +=
-                row.weight * column.weight *
-                local[(column.local * Size(range.count) + k) * width + row.local];
-        visit(matrix);
-      }
-    });
+  for (Size batch = 0; batch < order.batches.size(); ++batch)
+    for_each_chunk(
+        order.backend, order.batches[batch], width * width, [&](const ElementRange range) {
+          const std::vector<Number> local = local_matrices(order.backend, integral, batch, range);
+          for (Size k = 0; k < range.count; ++k) {
+            auto rows = expand(restriction, *set.host_lists,
+                               order.elements[order.batches[batch].first + range.offset + k]);
+            matrix.positions = number_masters(rows);
+            const Size n = matrix.positions.size();
+            matrix.entries.assign(n * n, 0.);
+            for (const ProbeEntry &column : rows)
+              for (const ProbeEntry &row : rows)
+                matrix.entries[row.position * n + column.position] +=
+                    row.weight * column.weight *
+                    local[(column.local * Size(range.count) + k) * width + row.local];
+            visit(matrix);
+          }
+        });
 }
 
-void for_each_element_pattern(const Level &level, const ResolvedLists &lists,
+void for_each_element_pattern(const Restriction &restriction, const ResolvedLists &lists,
                               const std::function<void(const std::vector<Index> &)> &visit)
 {
   for (Index element = 0; element < lists.kinds.size(); ++element) {
-    auto terms = expand(level, lists, element);
-    visit(number_masters(terms));
+    auto rows = expand(restriction, lists, element);
+    visit(number_masters(rows));
   }
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
-  template void add_diagonal(const Level &, ElementIntegral<Number> &, const ResolvedLists &,      \
+  template void add_diagonal(const Restriction &, ElementIntegral<Number> &,                       \
                              const LocalVector<Number> &);                                         \
-  template void for_each_element_matrix(const Level &, ElementIntegral<Number> &,                  \
-                                        const ResolvedLists &,                                     \
+  template void for_each_element_matrix(const Restriction &, ElementIntegral<Number> &,            \
                                         const std::function<void(const ElementMatrix &)> &);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

@@ -7,22 +7,22 @@ namespace lobatto::internal
 namespace
 {
 template <typename Number>
-bool qualifies(const Level &level, const Integrand<Number> &integrand)
+bool qualifies(const FunctionSpace &space, const CellIntegrand<Number> &integrand)
 {
-  return is_isotropic(*integrand.function) &&
-         has_kronecker_kernel(level.backend(), level.space.basis) &&
+  return integrand.function->traits(space.dim()).scalar_diffusion_reaction &&
+         has_kronecker_kernel(space.backend(), space.basis) &&
          std::none_of(
              integrand.coefficients.begin(), integrand.coefficients.end(),
              [](const CoefficientEntry<Number> &entry) { return entry.by_point != nullptr; });
 }
 
 template <typename Number>
-bool constant_on_bricks(const Level &level, const Integrand<Number> &integrand)
+bool constant_on_bricks(const FunctionSpace &space, const CellIntegrand<Number> &integrand)
 {
   for (const CoefficientEntry<Number> &entry : integrand.coefficients)
-    for (const BrickGroup &group : level.order.bricks)
+    for (const BrickGroup &group : space.restriction.order.bricks)
       for (const Index first : group.first_cells)
-        for (Index k = 1; !entry.by_cell.empty() && k < group.n_cells(level.space.dim); ++k)
+        for (Index k = 1; !entry.by_cell.empty() && k < group.n_cells(space.dim()); ++k)
           if (entry.by_cell[first + k] != entry.by_cell[first])
             return false;
   return true;
@@ -30,18 +30,22 @@ bool constant_on_bricks(const Level &level, const Integrand<Number> &integrand)
 } // namespace
 
 template <typename Number>
-KroneckerIntegral<Number>::KroneckerIntegral(const Level &level, const Integrand<Number> &integrand)
-    : level(&level), applies(qualifies(level, integrand)), exclusive(level.n_cell_exclusive)
+KroneckerIntegral<Number>::KroneckerIntegral(const FunctionSpace &space,
+                                             const CellIntegrand<Number> &integrand)
+    : space(space), applies(qualifies(space, integrand)),
+      exclusive(space.restriction.n_cell_exclusive)
 {
-  const bool with_bricks = applies && !level.bricks.empty() && constant_on_bricks(level, integrand);
+  const bool with_bricks =
+      applies && !space.restriction.bricks.empty() && constant_on_bricks(space, integrand);
   if (with_bricks)
     add_bricks(integrand);
-  const ElementSet &cells = level.cells;
-  for (const Batch &batch : cells.batches)
-    if (takes(batch) && !(with_bricks && batch.in_brick)) {
+  const ElementSet &cells = *space.cells;
+  for (Size b = 0; b < cells.order.batches.size(); ++b)
+    if (const Batch &batch = cells.order.batches[b];
+        takes(batch) && !(with_bricks && batch.in_brick)) {
       KroneckerWork<Number> work{};
-      work.lists = cells.lists<Number>(batch, 0, batch.count);
-      work.factors = upload_factors(integrand, &cells.elements[batch.first], batch.count);
+      work.lists = cells.lists<Number>(b, 0, batch.count);
+      work.factors = upload_factors(integrand, &cells.order.elements[batch.first], batch.count);
       launches.push_back({batch, 1, work, cells.n_element_dofs(), 0});
     }
   for (Launch &launch : launches)
@@ -49,20 +53,20 @@ KroneckerIntegral<Number>::KroneckerIntegral(const Level &level, const Integrand
 }
 
 template <typename Number>
-void KroneckerIntegral<Number>::add_bricks(const Integrand<Number> &integrand)
+void KroneckerIntegral<Number>::add_bricks(const CellIntegrand<Number> &integrand)
 {
-  const Discretisation &space = level->space;
-  exclusive = level->order.end_of_brick_interiors;
-  for (Size g = 0; g < level->bricks.size(); ++g) {
-    const BrickGroup &group = level->order.bricks[g];
-    const BrickLists &lists = level->bricks[g];
+  const Restriction &restriction = space.restriction;
+  exclusive = restriction.order.end_of_brick_interiors;
+  for (Size g = 0; g < restriction.bricks.size(); ++g) {
+    const BrickGroup &group = restriction.order.bricks[g];
+    const BrickLists &lists = restriction.bricks[g];
     const Size n_indices = lists.shells.size() / group.first_cells.size();
-    const Size n_inner = Size(space.n_components) *
-                         power(space.basis.degree() * group.cells_per_side() - 1, space.dim);
+    const Size n_inner = Size(space.numbering.n_components) *
+                         power(space.basis.degree() * group.cells_per_side() - 1, space.dim());
     for (const Batch &batch : lists.batches)
       if (batch.count > 0) {
         KroneckerWork<Number> work{};
-        work.lists = {batch.count, space.n_components,
+        work.lists = {batch.count, space.numbering.n_components,
                       lists.shells.data() + batch.first * n_indices, nullptr, nullptr};
         work.first_inner = static_cast<Index>(group.first_inner + batch.first * n_inner);
         work.factors = upload_factors(integrand, &group.first_cells[batch.first], batch.count);
@@ -72,11 +76,11 @@ void KroneckerIntegral<Number>::add_bricks(const Integrand<Number> &integrand)
 }
 
 template <typename Number>
-const Number *KroneckerIntegral<Number>::upload_factors(const Integrand<Number> &integrand,
+const Number *KroneckerIntegral<Number>::upload_factors(const CellIntegrand<Number> &integrand,
                                                         const Index *cells, const Size n_cells)
 {
-  const int dim = level->space.dim;
-  const CellShapes &shapes = level->space.shapes;
+  const int dim = space.dim();
+  const CellShapes &shapes = space.mesh->shapes;
   const PointTraits &traits = integrand.function->traits(dim);
   std::vector<Number> host;
   host.reserve(n_cells * (dim + 1));
@@ -91,7 +95,7 @@ const Number *KroneckerIntegral<Number>::upload_factors(const Integrand<Number> 
       host.push_back(diffusion * volume / (shapes.width(*cell, d) * shapes.width(*cell, d)));
     host.push_back(reaction * volume);
   }
-  return factors.emplace_back(level->backend(), host).data();
+  return factors.emplace_back(space.backend(), host).data();
 }
 
 template <typename Number>
@@ -101,8 +105,9 @@ const Launcher<KroneckerWork, Number> &KroneckerIntegral<Number>::launcher(Launc
   Launcher<KroneckerWork, Number> &known = launch.launchers[fused ? 1 : 0];
   if (!known)
     known = kronecker_kernel<Number>(
-        level->backend(), {level->space.dim, launch.cells_per_side, launch.batch.hanging, fused},
-        level->space.basis);
+        space.backend(),
+        {space.dim(), launch.cells_per_side, launch.work.lists.masks != nullptr, fused},
+        space.basis);
   return known;
 }
 
@@ -112,7 +117,7 @@ void KroneckerIntegral<Number>::run(const Part part, const bool fused,
                                     const Destination<Number> &destination)
 {
   for (Launch &launch : launches) {
-    const auto [offset, count] = range_of(launch.batch, part, element_alignment(level->backend()));
+    const auto [offset, count] = range_of(launch.batch, part, element_alignment(space.backend()));
     if (count == 0)
       continue;
     KroneckerWork<Number> work = launch.work;
@@ -121,7 +126,7 @@ void KroneckerIntegral<Number>::run(const Part part, const bool fused,
     if (work.lists.masks != nullptr)
       work.lists.masks += offset;
     work.first_inner += offset * launch.n_inner;
-    work.factors += Size(offset) * (level->space.dim + 1);
+    work.factors += Size(offset) * (space.dim() + 1);
     work.source = source;
     work.destination = destination;
     launcher(launch, fused)(work);

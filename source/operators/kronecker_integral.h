@@ -1,21 +1,23 @@
 #pragma once
 
-#include "operators/halo.h"
-#include "operators/integrand.h"
+#include "operators/form.h"
+#include "space/function_space.h"
+#include "space/halo.h"
 
 #include <array>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// The fast path for isotropic physics that is constant on each cell: it takes the Cartesian cells,
-/// as bricks if the coefficients are constant on those too. Nothing here communicates.
+/// The fast path for scalar diffusion and reaction that are constant on each cell: it takes the
+/// Cartesian cells, as bricks if the coefficients are constant on those too. Nothing here
+/// communicates.
 template <typename Number>
 class KroneckerIntegral
 {
 public:
-  /// Takes no cell if the integrand does not qualify. `level` must outlive the object.
-  KroneckerIntegral(const Level &level, const Integrand<Number> &integrand);
+  /// Takes no cell if the integrand does not qualify. `space` must outlive the object.
+  KroneckerIntegral(const FunctionSpace &space, const CellIntegrand<Number> &integrand);
 
   bool takes(const Batch &batch) const { return applies && batch.geometry == Geometry::cartesian; }
 
@@ -40,11 +42,11 @@ private:
   };
 
   const Launcher<KroneckerWork, Number> &launcher(Launch &launch, bool fused) const;
-  const Number *upload_factors(const Integrand<Number> &integrand, const Index *cells,
+  const Number *upload_factors(const CellIntegrand<Number> &integrand, const Index *cells,
                                Size n_cells);
-  void add_bricks(const Integrand<Number> &integrand);
+  void add_bricks(const CellIntegrand<Number> &integrand);
 
-  const Level *level;
+  const FunctionSpace &space;
   bool applies;
   Index exclusive;
   std::vector<Buffer<Number>> factors;

@@ -5,62 +5,64 @@
 namespace lobatto::internal
 {
 template <typename Number>
-PointMap<Number>::PointMap(std::shared_ptr<const Level> level, const bool gradient,
+PointMap<Number>::PointMap(std::shared_ptr<const FunctionSpace> shared_space, const bool gradient,
                            const bool weighted)
-    : level(std::move(level)), gradient(gradient), weighted(weighted),
-      entries_per_component(gradient ? this->level->space.dim : 1)
+    : space(std::move(shared_space)), gradient(gradient), weighted(weighted),
+      entries_per_component(gradient ? space->dim() : 1)
 {
-  this->level->require_current();
-  this->level->communicator().agree([&] { halo = std::make_unique<Halo<Number>>(*this->level); });
-  this->level->plain_indices();
+  space->require_current();
+  space->communicator().agree([&] {
+    halo = std::make_unique<Halo<Number>>(space->restriction);
+    space->cells->plain_indices();
+  });
 }
 
 template <typename Number>
 void PointMap<Number>::evaluate(PointArray<Number> &dst, const Number *field)
 {
-  level->require_current();
-  const ElementSet &cells = level->cells;
+  space->require_current();
+  const ElementSet &cells = *space->cells;
   // With a coefficient of 1, these two functions hand back what they read.
-  if (!forward) {
-    forward = level->communicator().agree_on([&] {
-      return std::make_unique<ElementIntegral<Number>>(
-          cells, &level->space.shapes,
-          gradient ? point_function<physics::Laplace>() : point_function<physics::Mass>(), true);
+  if (!forward)
+    forward = space->communicator().agree_on([&] {
+      const std::vector<CoefficientEntry<Number>> one = {
+          {CoefficientEntry<Number>::Varies::never, 1}};
+      return std::make_unique<ElementIntegral<Number>>(space->cells,
+                                                       gradient ? point_function<physics::Laplace>()
+                                                                : point_function<physics::Mass>(),
+                                                       one, false);
     });
-    forward->coefficients.views = {{nullptr, 1, false, 0}};
-  }
   halo->import_from(field);
-  forward->run(ElementTask::to_points, Part::whole,
-               [&](ElementWork<Number> &work, const Size place) {
-                 work.plain_indices = level->plain_indices() + place * cells.n_element_dofs();
-                 work.source = halo->source(field);
-                 work.point_output = dst.data() + place * cells.n_points();
-                 work.point_stride = dst.stride();
-                 work.weighted = weighted;
-               });
+  forward->run(ElementTask::to_points, [&](ElementWork<Number> &work, const Size place) {
+    work.plain_indices = cells.plain_indices() + place * cells.n_element_dofs();
+    work.source = halo->source(field);
+    work.point_output = dst.data() + place * cells.n_points();
+    work.point_stride = dst.stride();
+    work.weighted = weighted;
+  });
 }
 
 template <typename Number>
 void PointMap<Number>::integrate(Number *dst, const std::shared_ptr<const PointArray<Number>> &src)
 {
-  level->require_current();
-  const ElementSet &cells = level->cells;
+  space->require_current();
+  const ElementSet &cells = *space->cells;
   if (!backward)
-    backward = level->communicator().agree_on([&] {
-      return std::make_unique<ElementIntegral<Number>>(
-          cells, &level->space.shapes,
-          gradient ? point_function<physics::Flux>() : point_function<physics::Source>());
+    backward = space->communicator().agree_on([&] {
+      return std::make_unique<ElementIntegral<Number>>(space->cells,
+                                                       gradient ? point_function<physics::Flux>()
+                                                                : point_function<physics::Source>(),
+                                                       std::vector<CoefficientEntry<Number>>());
     });
-  backward->coefficients = DeviceCoefficients<Number>(src, entries_per_component);
-  level->backend().set_zero(dst, sizeof(Number) * level->n_owned());
-  backward->run(ElementTask::product, Part::whole,
-                [&](ElementWork<Number> &work, const Size place) {
-                  work.lists.indices = level->plain_indices() + place * cells.n_element_dofs();
-                  work.lists.masks = nullptr;
-                  work.destination.shared = halo->sums(dst);
-                  work.weighted = weighted;
-                });
-  backward->coefficients = {};
+  backward->set_coefficients(entries_of(src));
+  space->backend().set_zero(dst, sizeof(Number) * space->n_owned());
+  backward->run(ElementTask::product, [&](ElementWork<Number> &work, const Size place) {
+    work.lists.indices = cells.plain_indices() + place * cells.n_element_dofs();
+    work.lists.masks = nullptr;
+    work.destination.shared = halo->sums(dst);
+    work.weighted = weighted;
+  });
+  backward->set_coefficients({});
   halo->export_to(dst);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "operators/element_integral.h"
+#include "space/function_space.h"
 
 #include <memory>
 
@@ -12,16 +13,16 @@ template <typename Number>
 class PointMap
 {
 public:
-  PointMap(std::shared_ptr<const Level> level, bool gradient, bool weighted);
+  PointMap(std::shared_ptr<const FunctionSpace> space, bool gradient, bool weighted);
 
   /// At each point.
-  Index n_entries() const { return level->space.n_components * entries_per_component; }
+  Index n_entries() const { return space->numbering.n_components * entries_per_component; }
 
   void evaluate(PointArray<Number> &dst, const Number *field);
   void integrate(Number *dst, const std::shared_ptr<const PointArray<Number>> &src);
 
 private:
-  std::shared_ptr<const Level> level;
+  std::shared_ptr<const FunctionSpace> space;
   bool gradient, weighted;
   Index entries_per_component;
   std::unique_ptr<Halo<Number>> halo;

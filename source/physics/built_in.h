@@ -17,6 +17,8 @@ struct DiffusionReaction : SymmetricScalar
   static constexpr int n_coefficients = n_diffusion + (with_mass ? 1 : 0);
   static constexpr bool reads_value = with_mass, tests_value = with_mass;
   static constexpr bool reads_gradient = n_diffusion > 0, tests_gradient = n_diffusion > 0;
+  static constexpr bool scalar_diffusion_reaction = n_diffusion <= 1;
+  static constexpr bool symmetric_if_tensor_is = n_diffusion > 1;
 
   template <typename Point>
   static void evaluate(Point &point)
@@ -65,7 +67,7 @@ struct Elasticity
   static constexpr int n_components = dim, n_coefficients = 2;
   static constexpr bool reads_value = false, tests_value = false;
   static constexpr bool reads_gradient = true, tests_gradient = true;
-  static constexpr bool linear = true, symmetric = true;
+  static constexpr bool linear = true, symmetric = true, rigid_body_modes = true;
 
   template <typename Point>
   static void evaluate(Point &point)

@@ -1,13 +1,16 @@
 #pragma once
 
+#include <lobatto/solver_options.h>
+
 #include "backend/backend.h"
+#include "solvers/scaled_tridiagonal.h"
 
 #include <vector>
 
 namespace lobatto::internal
 {
-/// The eigenvalues of a symmetric tridiagonal matrix, ascending, to a few ε‖T‖.
+/// The eigenvalues that `data` selects, ascending, to a few ε‖T‖ of `Number`.
 template <typename Number>
-std::vector<Number> all_eigenvalues(Backend &backend, const std::vector<Number> &diagonal,
-                                    const std::vector<Number> &off_diagonal);
+std::vector<Number> selected_eigenvalues(Backend &backend, const ScaledTridiagonal &matrix,
+                                         const BisectionData &data);
 } // namespace lobatto::internal

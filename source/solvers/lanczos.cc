@@ -11,10 +11,10 @@
 namespace lobatto::internal
 {
 template <typename Number>
-std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &layout,
-                                const Apply<Number> &matrix, const Apply<Number> &preconditioner,
+std::vector<double> ritz_values(LinearMap<Number> &matrix, LinearMap<Number> &preconditioner,
                                 const Number *start, const unsigned int n_steps)
 {
+  const Layout &layout = matrix.range;
   Backend &backend = layout->backend();
   const Size n = layout->n_owned;
   const auto dot = [&](const Buffer<Number> &x, const Buffer<Number> &y) {
@@ -36,7 +36,7 @@ std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &layou
   std::vector<double> diagonal, off_diagonal;
   double previous_beta = 1;
   for (unsigned int step = 0; step < n_steps; ++step) {
-    preconditioner(z.data(), residual.data());
+    preconditioner.multiply(z.data(), residual.data());
     const double beta_squared = dot(residual, z), beta = std::sqrt(std::abs(beta_squared));
     if (beta <=
         (step == 0 ? 0 : 200 * std::numeric_limits<Number>::epsilon() * std::abs(diagonal.back())))
@@ -45,7 +45,7 @@ std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &layou
     if (step > 0)
       off_diagonal.push_back(beta);
 
-    matrix(product.data(), z.data());
+    matrix.multiply(product.data(), z.data());
     const double alpha = dot(product, z) / beta_squared;
     diagonal.push_back(alpha);
     for_each(backend, n,
@@ -55,13 +55,13 @@ std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &layou
     previous.swap(residual);
     previous_beta = beta;
   }
-  return diagonal.empty() ? diagonal : all_eigenvalues(*cpu_backend(), diagonal, off_diagonal);
+  return diagonal.empty()
+             ? diagonal
+             : selected_eigenvalues<double>(*cpu_backend(), {diagonal, off_diagonal}, {});
 }
 
-template std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &,
-                                         const Apply<float> &, const Apply<float> &, const float *,
+template std::vector<double> ritz_values(LinearMap<float> &, LinearMap<float> &, const float *,
                                          unsigned int);
-template std::vector<double> ritz_values(const std::shared_ptr<const VectorLayout> &,
-                                         const Apply<double> &, const Apply<double> &,
-                                         const double *, unsigned int);
+template std::vector<double> ritz_values(LinearMap<double> &, LinearMap<double> &, const double *,
+                                         unsigned int);
 } // namespace lobatto::internal

@@ -1,47 +1,22 @@
 #pragma once
 
-#include "operators/halo.h"
-
-#include <array>
-#include <memory>
-#include <vector>
-
 namespace lobatto::internal
 {
-/// Interpolation from a coarse level to the free DoFs of a fine one, and its exact transpose.
-///
-/// Each free fine DoF is claimed by one coarse cell on its own rank, so the fine side needs no
-/// weights, no atomics and no exchange. Calls are collective.
+/// The prolongation P from one stage of a V-cycle to the finer one. Pointers are to the owned
+/// entries on the device. Calls are collective.
 template <typename Number>
 class Transfer
 {
 public:
-  /// `first_child` is as in `Coarsening`. The levels must outlive the object.
-  Transfer(const Level &fine, const Level &coarse, const std::vector<Index> &first_child);
+  Transfer() = default;
+  Transfer(const Transfer &) = delete;
+  Transfer &operator=(const Transfer &) = delete;
+  virtual ~Transfer() = default;
 
   /// fine += P coarse
-  void prolongate_and_add(Number *fine, const Number *coarse);
+  virtual void add_to_fine(Number *fine, const Number *coarse) = 0;
 
   /// coarse = Pᵀ fine
-  void restrict_to(Number *coarse, const Number *fine);
-
-private:
-  /// The coarse cells of one launch.
-  struct Group
-  {
-    Index n_cells;
-    Buffer<Index> coarse_indices, fine_indices;
-    Buffer<HangingMask> masks;
-    Launcher<TransferWork, Number> prolongation, restriction;
-  };
-
-  void add_group(const Level &fine, const std::vector<Index> &first_child, bool families,
-                 bool hanging, std::vector<bool> &claimed);
-  TransferWork<Number> work(const Group &group, const LocalVector<Number> &coarse,
-                            Number *fine) const;
-
-  const Level &coarse_level;
-  std::unique_ptr<Halo<Number>> halo;
-  std::vector<Group> groups;
+  virtual void to_coarse(Number *coarse, const Number *fine) = 0;
 };
 } // namespace lobatto::internal

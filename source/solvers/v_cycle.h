@@ -1,34 +1,55 @@
 #pragma once
 
-#include "operators/level_operator.h"
-#include "solvers/level_sequence.h"
+#include "algebra/linear_map.h"
+#include "solvers/smoother.h"
+#include "solvers/transfer.h"
 
 #include <memory>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// A V-cycle for an operator in `Number`, whatever the precision of its levels. Calls are
-/// collective.
+/// The V-cycle. What its stages are is decided elsewhere.
 template <typename Number>
-class Cycle
+struct VCycle
 {
-public:
-  Cycle() = default;
-  Cycle(const Cycle &) = delete;
-  Cycle &operator=(const Cycle &) = delete;
-  virtual ~Cycle() = default;
+  struct Stage
+  {
+    std::shared_ptr<LinearMap<Number>> matrix;
+    std::unique_ptr<Smoother<Number>> smoother;
+    /// From the next stage, or from the coarse solver.
+    std::unique_ptr<Transfer<Number>> transfer;
+  };
 
-  /// Copies the operator's coefficients to the levels. Returns false if the cycle is in float, may
-  /// decline, and would not work for them. After that or an exception, it is of no more use.
-  virtual bool update(const LevelOperator<Number> &matrix) = 0;
+  struct Vectors
+  {
+    Buffer<Number> rhs, x, spare;
+  };
 
-  virtual void apply(Number *dst, const Number *src) = 0;
-  virtual std::vector<LevelSummary> summary(bool measure_time) = 0;
+  /// Returns the approximate solution for `vectors[s].rhs`. Collective.
+  const Number *run(const Size s = 0)
+  {
+    const Number *rhs = vectors[s].rhs.data();
+    Iterates<Number> x{vectors[s].x.data(), vectors[s].spare.data()};
+    if (s == stages.size()) {
+      coarse_solver->multiply(x.current, rhs);
+      return x.current;
+    }
+
+    const Stage &stage = stages[s];
+    stage.smoother->smooth(x, rhs, true);
+    Number *residual = x.spare;
+    stage.matrix->multiply_and_update({residual, rhs}, x.current);
+    stage.transfer->to_coarse(vectors[s + 1].rhs.data(), residual);
+    stage.transfer->add_to_fine(x.current, run(s + 1));
+    stage.smoother->smooth(x, rhs, false);
+    return x.current;
+  }
+
+  /// Finest first.
+  std::vector<Stage> stages;
+  std::unique_ptr<LinearMap<Number>> coarse_solver;
+  /// For each stage, then for the coarse solver.
+  std::vector<Vectors> vectors;
 };
-
-/// It needs an `update` before its first use.
-template <typename Number, typename LevelNumber>
-std::unique_ptr<Cycle<Number>> make_v_cycle(const std::vector<LinkedLevel> &levels,
-                                            const MultigridData &options);
 } // namespace lobatto::internal

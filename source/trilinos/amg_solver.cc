@@ -1,7 +1,7 @@
-#include "physics/functions.h"
-#include "solvers/coarse_solver.h"
-#include "solvers/near_null_space.h"
-#include "trilinos/assembly.h"
+#include "multigrid/coarse_solver.h"
+#include "multigrid/near_null_space.h"
+#include "operators/assembly.h"
+#include "trilinos/trilinos_matrix.h"
 
 #include <deal.II/lac/trilinos_precondition.h>
 #include <deal.II/lac/trilinos_vector.h>
@@ -37,23 +37,22 @@ Teuchos::ParameterList amg_parameters(NearNullSpace &null_space)
 }
 
 template <typename Number>
-class AmgSolver final : public CoarseSolver<Number>
+class AmgSolver final : public LinearMap<Number>
 {
 public:
-  explicit AmgSolver(LevelOperator<double> &source)
-      : level(source.level()),
-        null_space(*level, source.integrand().function == &point_function<physics::Elasticity>()),
-        host(level->n_owned())
+  explicit AmgSolver(const MatrixFreeOperator<double> &source)
+      : LinearMap<Number>(source.domain, source.range), space(source.space),
+        null_space(*space, source.traits().rigid_body_modes), host(space->n_owned())
   {
-    const std::vector<GlobalIndex> numbers = number_globally(*level, null_space.row_positions);
-    dealii::IndexSet owned(level->layout->size);
+    const std::vector<GlobalIndex> numbers = number_globally(*space, null_space.row_positions);
+    dealii::IndexSet owned(space->layout()->size);
     if (!host.empty()) {
       const GlobalIndex first = numbers[null_space.row_positions[0]];
       owned.add_range(first, first + host.size());
     }
     assemble(source, numbers, owned, matrix);
 
-    level->communicator().agree([&] {
+    space->communicator().agree([&] {
       for (const auto row : owned)
         require_positive_diagonal_entry(matrix.diag_element(row));
     });
@@ -65,27 +64,24 @@ public:
     matrix.compress(dealii::VectorOperation::add);
 
     amg.initialize(matrix, amg_parameters(null_space));
-    input.reinit(owned, level->communicator().original());
+    input.reinit(owned, space->communicator().original());
     output.reinit(input);
   }
 
-  const char *name() const override { return "AMG"; }
-  bool stays_on_device() const override { return false; }
-
-  void solve(Number *x, const Number *rhs) override
+  void multiply(Number *x, const Number *rhs) override
   {
     const std::vector<Index> &positions = null_space.row_positions;
-    level->backend().download(host.data(), rhs, sizeof(Number) * host.size());
+    space->backend().download(host.data(), rhs, sizeof(Number) * host.size());
     for (Size row = 0; row < host.size(); ++row)
       input.begin()[row] = host[positions[row]];
     amg.vmult(output, input);
     for (Size row = 0; row < host.size(); ++row)
       host[positions[row]] = static_cast<Number>(output.begin()[row]);
-    level->backend().upload(x, host.data(), sizeof(Number) * host.size());
+    space->backend().upload(x, host.data(), sizeof(Number) * host.size());
   }
 
 private:
-  std::shared_ptr<const Level> level;
+  std::shared_ptr<const FunctionSpace> space;
   NearNullSpace null_space;
   std::vector<Number> host;
   dealii::TrilinosWrappers::SparseMatrix matrix;
@@ -95,12 +91,12 @@ private:
 } // namespace
 
 template <typename Number>
-std::unique_ptr<CoarseSolver<Number>> make_amg_solver(LevelOperator<double> &matrix)
+std::unique_ptr<LinearMap<Number>> make_amg_solver(const MatrixFreeOperator<double> &matrix)
 {
   start_mpi_for_trilinos();
   return std::make_unique<AmgSolver<Number>>(matrix);
 }
 
-template std::unique_ptr<CoarseSolver<float>> make_amg_solver(LevelOperator<double> &);
-template std::unique_ptr<CoarseSolver<double>> make_amg_solver(LevelOperator<double> &);
+template std::unique_ptr<LinearMap<float>> make_amg_solver(const MatrixFreeOperator<double> &);
+template std::unique_ptr<LinearMap<double>> make_amg_solver(const MatrixFreeOperator<double> &);
 } // namespace lobatto::internal

@@ -13,8 +13,9 @@ const std::vector<lobatto::internal::SourceFile> &lobatto::testing::emulation_so
   return files;
 }\n")
 
-add_library(lobatto_emulation STATIC
-            block_scheduler.cc emulated_gpu.cc host_compiler.cc "${emulation_sources}")
+set(sources block_scheduler.cc device_under_test.cc emulated_gpu.cc host_compiler.cc "${emulation_sources}")
+add_library(lobatto_emulation STATIC ${sources})
+lobatto_compile_together(lobatto_emulation emulation ${sources})
 set_target_properties(lobatto_emulation PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(lobatto_emulation PUBLIC .)
 target_compile_options(lobatto_emulation PRIVATE -O2)

@@ -2,25 +2,15 @@
 
 #include <lobatto/device.h>
 
-#include "emulated_gpu.h"
-
-#include <cstdlib>
-#include <string>
-
 namespace lobatto::testing
 {
-/// The emulated GPU if LOBATTO_TEST_DEVICE is "emulated", else `Device::automatic()`.
-inline Device device_under_test()
-{
-  const char *setting = std::getenv("LOBATTO_TEST_DEVICE");
-  return setting != nullptr && std::string(setting) == "emulated" ? Device(emulated_gpu())
-                                                                  : Device::automatic();
-}
+/// What LOBATTO_TEST_DEVICE names: the emulated GPU, or the CPU with one instruction set. If it is
+/// not set, `Device::automatic()`. Ends the test as skipped if the CPU lacks the set.
+Device device_under_test();
+
+/// The CPU, with the instruction set under test.
+Device any_cpu();
 
 /// The real GPU if there is one, else the emulated one.
-inline Device any_gpu()
-{
-  const Device device = device_under_test();
-  return device.is_gpu() ? device : Device(emulated_gpu());
-}
+Device any_gpu();
 } // namespace lobatto::testing

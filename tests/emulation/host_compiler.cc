@@ -74,8 +74,8 @@ EmulatedKernel &load_for_host(const KernelName &name)
                                 "describe_kernel<&" +
                                 name.instantiation + ">();\n";
   std::vector<SourceFile> files = {{"kernel.cc", main_text.c_str()}};
-  for (const auto *group : {&emulation_sources(), &embedded_sources(), &name.extra_files})
-    files.insert(files.end(), group->begin(), group->end());
+  for (const auto &group : {emulation_sources(), name.included_files()})
+    files.insert(files.end(), group.begin(), group.end());
 
   std::string recipe = compiler;
   for (const SourceFile &file : files)

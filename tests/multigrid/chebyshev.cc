@@ -8,9 +8,7 @@
 #include <deal.II/lac/lapack_full_matrix.h>
 #include <deal.II/lac/precondition.h>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::chebyshev
 {
 /// How far the upper bound lies above the largest Ritz value.
 constexpr double safety_factor = 1.1;
@@ -215,10 +213,6 @@ void run_case(const Settings &settings)
   for (const std::string &name : settings.list("checks"))
     checks.at(name)(*problem, A);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("chebyshev", run_case);
+} // namespace lobatto::testing::chebyshev

@@ -10,9 +10,7 @@
 
 #include <sstream>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::cycles
 {
 MultigridData options_of(const Settings &settings)
 {
@@ -338,10 +336,6 @@ void run_case(const Settings &settings)
   for (const std::string &name : settings.list("checks"))
     checks.at(name)(solver);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("cycles", run_case);
+} // namespace lobatto::testing::cycles

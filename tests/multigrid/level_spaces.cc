@@ -4,6 +4,8 @@
 #include "support/compare.h"
 #include "support/driver.h"
 
+#include "deal_ii/versions.h"
+
 #include <lobatto/chebyshev.h>
 
 #include <deal.II/distributed/tria.h>
@@ -25,9 +27,7 @@
 #include <deal.II/multigrid/mg_transfer_matrix_free.h>
 #include <deal.II/multigrid/multigrid.h>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::level_spaces
 {
 using Constraints = dealii::AffineConstraints<double>;
 template <typename Number>
@@ -229,10 +229,6 @@ void run_case(const Settings &settings)
 {
   (settings.integer("dimension") == 2 ? run_in<2> : run_in<3>)(settings);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("level_spaces", run_case);
+} // namespace lobatto::testing::level_spaces

@@ -3,50 +3,17 @@
 #include "support/discretization.h"
 #include "support/driver.h"
 #include "support/report.h"
+#include "support/watched_backend.h"
 
-#include "backend/backend.h"
+#include "api/access.h"
 
 #include <lobatto/lobatto.h>
 
 #include <deal.II/lac/trilinos_sparse_matrix.h>
 #include <deal.II/lac/vector_memory.h>
 
-#include <cstdlib>
-
-namespace lobatto::testing
+namespace lobatto::testing::scarce_memory
 {
-namespace
-{
-class ScarceBackend final : public internal::Backend
-{
-public:
-  std::string name() const override { return "with scarce memory"; }
-  void upload(void *to, const void *from, const std::size_t n) override { copy(to, from, n); }
-  void download(void *to, const void *from, const std::size_t n) override { copy(to, from, n); }
-
-  void copy(void *to, const void *from, const std::size_t n) override
-  {
-    std::copy_n(static_cast<const char *>(from), n, static_cast<char *>(to));
-  }
-
-  void set_zero(void *to, const std::size_t n) override
-  {
-    std::fill_n(static_cast<char *>(to), n, 0);
-  }
-
-  /// Counts down. The allocation that finds zero fails.
-  long n_before_failure = -1;
-
-private:
-  void *try_allocate(const std::size_t bytes, internal::Memory /*kind*/) override
-  {
-    constexpr std::size_t line = 64;
-    return n_before_failure-- == 0 ? nullptr : std::aligned_alloc(line, (bytes / line + 1) * line);
-  }
-
-  void deallocate(void *memory, internal::Memory /*kind*/) noexcept override { std::free(memory); }
-};
-
 void use_other_classes(const Space &space, const Operator<double> &A, const Vector<double> &x)
 {
   Vector<double> y(space);
@@ -91,8 +58,8 @@ std::string solve(const Device &device, const Discretization<2> &input)
 void run_case(const Settings &settings)
 {
   const Discretization<2> input(settings);
-  const auto backend = std::make_shared<ScarceBackend>();
-  const Device device(backend);
+  const auto backend = std::make_shared<WatchedBackend>();
+  const Device device = internal::Access::device(backend);
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
   const unsigned int last = dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) - 1;
   for (const unsigned int victim : {0U, last}) {
@@ -113,10 +80,6 @@ void run_case(const Settings &settings)
     check("no memory is left behind", device.allocated_bytes() == 0);
   }
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("scarce_memory", run_case);
+} // namespace lobatto::testing::scarce_memory

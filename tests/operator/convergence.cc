@@ -14,9 +14,7 @@
 
 #include <iomanip>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::convergence
 {
 constexpr double lambda = 2;
 constexpr double mu = 3;
@@ -154,10 +152,6 @@ void run_case(const Settings &settings)
         << std::fixed << ", order " << order << std::endl;
   check_at_most("order p + 1", std::abs(order - settings.integer("degree") - 1), 0.25);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("convergence", run_case);
+} // namespace lobatto::testing::convergence

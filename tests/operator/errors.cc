@@ -1,7 +1,7 @@
 // Input that must be refused by name, on all ranks, even if only one of them sees the fault.
 
 #include "emulation/device_under_test.h"
-#include "operator/broken_physics.h"
+#include "support/broken_physics.h"
 #include "support/compare.h"
 #include "support/driver.h"
 #include "support/physics.h"
@@ -22,9 +22,7 @@
 
 #include <deal.II/grid/grid_generator.h>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::errors
 {
 using Constraints = dealii::AffineConstraints<double>;
 using Square = Discretization<2>;
@@ -251,10 +249,6 @@ void run_case(const Settings &settings)
   Square square(settings.with("dimension", 2));
   checks.at(settings.text("checks"))(square);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("errors", run_case);
+} // namespace lobatto::testing::errors

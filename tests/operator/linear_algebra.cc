@@ -13,9 +13,7 @@
 #include <deal.II/lac/solver_minres.h>
 #include <deal.II/lac/trilinos_vector.h>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::linear_algebra
 {
 template <typename AnyVector>
 void fill(const Problem &problem, AnyVector &vector, const HostVector &entries)
@@ -151,10 +149,6 @@ void run_case(const Settings &settings)
   for (const std::string &name : settings.list("checks"))
     checks.at(name)(*problem);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("linear_algebra", run_case);
+} // namespace lobatto::testing::linear_algebra

@@ -10,9 +10,7 @@
 
 #include <deal.II/lac/trilinos_sparse_matrix.h>
 
-namespace lobatto::testing
-{
-namespace
+namespace lobatto::testing::products
 {
 template <typename Number>
 HostVector product_of(const Problem &problem, const Operator<Number> &A, const HostVector &x)
@@ -328,10 +326,6 @@ void run_case(const Settings &settings)
   else
     run_one(settings);
 }
-} // namespace
-} // namespace lobatto::testing
 
-int main(int argc, char **argv)
-{
-  return lobatto::testing::run_driver(argc, argv, lobatto::testing::run_case);
-}
+const Driver driver("products", run_case);
+} // namespace lobatto::testing::products

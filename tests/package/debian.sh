@@ -6,6 +6,7 @@ dpkg-deb --field lobatto_*.deb Depends | tr , '\n' | grep -oE 'libdeal.ii-(dev)?
 dpkg-deb --extract lobatto_*.deb root
 root/usr/bin/lobatto-solve "$LOBATTO_SOURCE_DIR/tests/applications/input/layers.prm" | grep integral
 cmake -S root/usr/share/doc/lobatto/applications/tutorials/1-poisson -B build \
-  -DCMAKE_PREFIX_PATH="$PWD/root/usr" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" -DCMAKE_CXX_FLAGS="$CXXFLAGS" >&2
+  -DCMAKE_PREFIX_PATH="$PWD/root/usr" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" -DCMAKE_CXX_FLAGS="$CXXFLAGS" \
+  -DCMAKE_PROJECT_INCLUDE="$LOBATTO_SOURCE_DIR/tests/package/unoptimised.cmake" >&2
 cmake --build build >&2
 build/poisson

@@ -10,6 +10,7 @@ grep -qF "=> $prefix/" libraries && echo "lobatto-solve loads the library of its
 
 cp -r "$prefix/share/doc/lobatto/applications/tutorials/4-newton" project
 cmake -S project -B build -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_BUILD_TYPE="$BUILD_TYPE" \
-  -DCMAKE_CXX_FLAGS="$CXXFLAGS" >&2
+  -DCMAKE_CXX_FLAGS="$CXXFLAGS" \
+  -DCMAKE_PROJECT_INCLUDE="$LOBATTO_SOURCE_DIR/tests/package/unoptimised.cmake" >&2
 cmake --build build >&2
 build/newton

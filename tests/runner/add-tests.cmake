@@ -1,22 +1,35 @@
 # Builds test programs and registers their cases, with ctest and in the list for tests/run-detached.
 
+# The widest is what every other test runs on a CPU.
+set(LOBATTO_NARROWER_SETS portable ${LOBATTO_INSTRUCTION_SETS})
+list(POP_BACK LOBATTO_NARROWER_SETS)
+
 # lobatto_add_test_driver(<target> <source>... [LIBRARIES <library>...])
 #
-# A program that uses deal.II and Lobatto's public headers.
+# A program of its own that uses deal.II and Lobatto. It has no hot loops, and compiles much faster
+# without optimisation.
 function(lobatto_add_test_driver target)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
-  add_executable(${target} ${arg_UNPARSED_ARGUMENTS})
-  lobatto_setup_program(${target})
-  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/tests")
-  target_link_libraries(${target} ${arg_LIBRARIES})
+  lobatto_add_program(${target} SOURCES ${arg_UNPARSED_ARGUMENTS} OPTIONS -O0
+                      INCLUDES "${PROJECT_SOURCE_DIR}/tests" LIBRARIES ${arg_LIBRARIES})
 endfunction()
 
-# lobatto_add_output_tests(<target> [FOLDER <folder>] [MATCHING <glob>] [EMULATED <case>...])
+# lobatto_add_drivers(<source>...)
+#
+# Files that each define a `Driver` of the program lobatto-tests, in a namespace of their own.
+function(lobatto_add_drivers)
+  list(TRANSFORM ARGN PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+  set_property(GLOBAL APPEND PROPERTY LOBATTO_DRIVER_SOURCES ${ARGN})
+endfunction()
+
+# lobatto_add_output_tests(<program>[:<argument>] [FOLDER <folder>] [MATCHING <glob>]
+#                          [EMULATED <case>...] [EACH_INSTRUCTION_SET <case>...])
 #
 # One test for each <case>.output and <case>.mpirun=N.output in the folder (default: this one) whose
-# case matches the glob (default: all). The cases after EMULATED also run on the emulated GPU.
+# case matches the glob (default: all). The cases after EMULATED also run on the emulated GPU, and
+# those after EACH_INSTRUCTION_SET, on one rank, with the CPU's narrower instruction sets.
 function(lobatto_add_output_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;MATCHING" EMULATED)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;MATCHING" "EMULATED;EACH_INSTRUCTION_SET")
   get_filename_component(folder "./${arg_FOLDER}" ABSOLUTE)
   if(NOT arg_MATCHING)
     set(arg_MATCHING "*")
@@ -37,6 +50,12 @@ function(lobatto_add_output_tests target)
   endforeach()
 
   set(unseen ${arg_EMULATED})
+  foreach(case ${arg_EACH_INSTRUCTION_SET})
+    file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/tests" "${folder}/${case}")
+    foreach(set ${LOBATTO_NARROWER_SETS})
+      lobatto_register_test("${name}.${set}" ${target} 1 ${set} "${name}.output")
+    endforeach()
+  endforeach()
   foreach(expected ${expected_files})
     string(REGEX REPLACE "\\.output$" "" name "${expected}")
     set(ranks 1)
@@ -56,21 +75,21 @@ function(lobatto_add_output_tests target)
   endif()
 endfunction()
 
-# lobatto_add_program_test(<target> [RANKS <n>...] [EMULATED])
+# lobatto_add_program_test(<program>[:<argument>] [NAME <name>] [DEVICES <device>...])
 #
 # A program that checks itself, such as one of GoogleTest: status 0 passes, and 77 skips.
 function(lobatto_add_program_test target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg EMULATED "" RANKS)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" NAME DEVICES)
   file(RELATIVE_PATH folder "${PROJECT_SOURCE_DIR}/tests" "${CMAKE_CURRENT_SOURCE_DIR}")
-  if(NOT arg_RANKS)
-    set(arg_RANKS 1)
+  if(NOT arg_NAME)
+    set(arg_NAME ${target})
   endif()
-  foreach(ranks ${arg_RANKS})
-    string(REGEX REPLACE "\\.mpirun=1$" "" name "${folder}/${target}.mpirun=${ranks}")
-    lobatto_register_test("${name}" ${target} ${ranks} native -)
-    if(arg_EMULATED)
-      lobatto_register_test("${name}.emulated" ${target} ${ranks} emulated -)
-    endif()
+  if(NOT arg_DEVICES)
+    set(arg_DEVICES native)
+  endif()
+  foreach(device ${arg_DEVICES})
+    string(REGEX REPLACE "\\.native$" "" name "${folder}/${arg_NAME}.${device}")
+    lobatto_register_test("${name}" ${target} 1 ${device} -)
   endforeach()
 endfunction()
 

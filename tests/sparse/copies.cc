@@ -3,17 +3,17 @@
 
 #include <lobatto/sparse_matrix.h>
 
-#include "device_under_test.h"
+#include "emulation/device_under_test.h"
 #include "host_matrices.h"
+#include "support/driver.h"
 
 #include <deal.II/lac/sparse_matrix.h>
 #include <deal.II/lac/vector.h>
 
-using namespace lobatto::testing;
+namespace lobatto::testing::sparse_copies
+{
 using dealii::IndexSet;
 
-namespace
-{
 double left_factor(const unsigned int i)
 {
   return 2 + i % 5;
@@ -143,11 +143,9 @@ void test_refusals()
   report("The matrices are as they were",
          holds(with_gap, owned, gap) && holds(without_gap, owned, gap));
 }
-} // namespace
 
-int main(int argc, char **argv)
+void run()
 {
-  const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
   test_trilinos<double>("4 x 6", deal_out(4, 2), deal_out(6, 3), full);
   test_trilinos<double>("Banded", deal_out(600, 200), deal_out(600, 200), banded);
   test_trilinos<float>("Float", deal_out(60, 20), deal_out(60, 25), scattered);
@@ -157,3 +155,6 @@ int main(int argc, char **argv)
   test_ruiz_across_ranks();
   test_refusals();
 }
+
+const Driver driver("sparse_copies", run);
+} // namespace lobatto::testing::sparse_copies

@@ -3,20 +3,20 @@
 
 #include <lobatto/sparse_matrix.h>
 
-#include "device_under_test.h"
+#include "emulation/device_under_test.h"
 #include "host_matrices.h"
+#include "support/driver.h"
 
 #include <deal.II/lac/precondition.h>
 #include <deal.II/lac/solver_gmres.h>
 
 #include <optional>
 
-using namespace lobatto::testing;
+namespace lobatto::testing::sparse_equilibration
+{
 using Method = lobatto::EquilibrationData::Method;
 using Factors = std::function<double(unsigned int)>;
 
-namespace
-{
 constexpr unsigned int side = 10, n = side * side;
 
 /// From 1e-6 to 1e6, in no order.
@@ -75,13 +75,14 @@ void test(const std::string &name, const Entries &entries, const Factors &left,
   report(name + ", the equilibrated one within a digit of the unscaled",
          solution_error(entries, left, right, method) < 10 * unscaled_error);
 }
-} // namespace
 
-int main(int argc, char **argv)
+void run()
 {
-  const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
   test("Symmetric, Jacobi", transport(side, 0), wild_factors(37), wild_factors(37), Method::jacobi);
   test("Symmetric, Ruiz", transport(side, 0), wild_factors(37), wild_factors(37), Method::ruiz);
   test("Unsymmetric, Ruiz on sums", transport(side, 0.5), wild_factors(37), wild_factors(61),
        Method::ruiz_sums);
 }
+
+const Driver driver("sparse_equilibration", run);
+} // namespace lobatto::testing::sparse_equilibration

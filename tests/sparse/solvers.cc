@@ -6,8 +6,9 @@
 #include <lobatto/sparse_matrix.h>
 #include <lobatto/spectrum.h>
 
-#include "device_under_test.h"
+#include "emulation/device_under_test.h"
 #include "host_matrices.h"
+#include "support/driver.h"
 
 #include <deal.II/dofs/dof_tools.h>
 
@@ -20,12 +21,11 @@
 #include <deal.II/lac/affine_constraints.h>
 #include <deal.II/lac/precondition.h>
 
-using namespace lobatto::testing;
+namespace lobatto::testing::sparse_solvers
+{
 using Matrix = lobatto::SparseMatrix<double>;
 using Vector = lobatto::Vector<double>;
 
-namespace
-{
 constexpr unsigned int side = 12, n = side * side;
 
 /// The eigenvalues of `transport(side, 0)` reach from 4 (1 − this) to 4 (1 + this).
@@ -207,11 +207,9 @@ void test_refusals()
   report_refusal([] { return lobatto::Chebyshev<double>(make_matrix(transport(side, 0), 100)); });
   report_refusal([] { lobatto::estimate_spectrum(make_matrix(transport(side, 0)), identity, 0); });
 }
-} // namespace
 
-int main(int argc, char **argv)
+void run()
 {
-  const dealii::Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
   test_spectrum();
   test_spectrum_of_operator();
   test_solve("CSR", 1);
@@ -222,3 +220,6 @@ int main(int argc, char **argv)
   test_solve_on_one_rank_in_between();
   test_refusals();
 }
+
+const Driver driver("sparse_solvers", run);
+} // namespace lobatto::testing::sparse_solvers

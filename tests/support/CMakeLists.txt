@@ -1,11 +1,8 @@
-# What the drivers of the operator and multigrid suites share: cases, references and verdicts.
+# What the drivers of lobatto-tests share: cases, references, verdicts, and `main`.
 
-add_library(lobatto_test_support STATIC
-            discretization.cc driver.cc meshes.cc problem.cc report.cc settings.cc)
-lobatto_setup_program(lobatto_test_support)
-target_include_directories(lobatto_test_support PUBLIC ..)
-target_link_libraries(lobatto_test_support lobatto_emulation)
-lobatto_add_physics(lobatto_test_support HEADER physics.h NAME Advection Coupled Nonlinear)
-
-# The drivers have no hot loops, and compile much faster without optimisation.
-target_compile_options(lobatto_test_support PRIVATE -O1 INTERFACE -O0)
+set(sources discretization.cc driver.cc meshes.cc problem.cc report.cc settings.cc)
+# The references have hot loops.
+lobatto_add_objects(lobatto_test_support SOURCES ${sources} OPTIONS -O1 INCLUDES ..)
+lobatto_add_physics(lobatto_test_support HEADER physics.h
+                    NAME Advection Coupled Nonlinear OwnHelmholtz FalseHelmholtz OwnElasticity)
+lobatto_add_physics(lobatto_test_support HEADER broken_physics.h NAME Broken)

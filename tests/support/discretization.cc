@@ -2,7 +2,7 @@
 
 #include "support/functions.h"
 
-#include <lobatto/deal_ii_versions.h>
+#include "deal_ii/versions.h"
 
 #include <deal.II/base/quadrature_lib.h>
 

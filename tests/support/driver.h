@@ -6,7 +6,13 @@
 
 namespace lobatto::testing
 {
-/// The body of a driver's `main`: starts MPI and calls `run_case` for each case of the parameter
-/// file that is the only argument. Returns the exit status.
-int run_driver(int argc, char **argv, const std::function<void(const Settings &)> &run_case);
+/// Defining one makes `lobatto-tests NAME` run it, with MPI started.
+struct Driver
+{
+  /// Takes a parameter file as its argument, and calls `run_case` for each of its cases.
+  Driver(const char *name, void (*run_case)(const Settings &));
+
+  /// Takes no argument.
+  Driver(const char *name, void (*run)());
+};
 } // namespace lobatto::testing

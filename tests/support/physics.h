@@ -42,6 +42,57 @@ struct Coupled
   }
 };
 
+/// ∫ a ∇u·∇v + c u v, which says so.
+template <int dim, typename Number>
+struct OwnHelmholtz
+{
+  static constexpr int n_components = 1, n_coefficients = 2;
+  static constexpr bool reads_value = true, reads_gradient = true;
+  static constexpr bool tests_value = true, tests_gradient = true;
+  static constexpr bool linear = true, symmetric = true, scalar_diffusion_reaction = true;
+
+  template <typename Point>
+  static void evaluate(Point &point)
+  {
+    for (int d = 0; d < dim; ++d)
+      point.test_gradient[0][d] = point.gradient[0][d] * point.coefficient[0];
+    point.test_value[0] = point.value[0] * point.coefficient[1];
+  }
+};
+
+/// It says the same, but cuts its second coefficient off.
+template <int dim, typename Number>
+struct FalseHelmholtz : OwnHelmholtz<dim, Number>
+{
+  template <typename Point>
+  static void evaluate(Point &point)
+  {
+    point.coefficient[1] = fmin(point.coefficient[1], Number(1e6));
+    OwnHelmholtz<dim, Number>::evaluate(point);
+  }
+};
+
+/// ∫ λ div u div v + 2μ ε(u) : ε(v). The coefficients are λ, then μ.
+template <int dim, typename Number>
+struct OwnElasticity
+{
+  static constexpr int n_components = dim, n_coefficients = 2;
+  static constexpr bool reads_value = false, reads_gradient = true;
+  static constexpr bool tests_value = false, tests_gradient = true;
+  static constexpr bool linear = true, symmetric = true, rigid_body_modes = true;
+
+  template <typename Point>
+  static void evaluate(Point &point)
+  {
+    for (int c = 0; c < dim; ++c)
+      for (int d = 0; d < dim; ++d) {
+        point.test_gradient[c][d] +=
+            point.coefficient[1] * (point.gradient[c][d] + point.gradient[d][c]);
+        point.test_gradient[c][c] += point.coefficient[0] * point.gradient[d][d];
+      }
+  }
+};
+
 /// ∫ a ∇u·∇v / √(1 + |∇u|²) + r(u) v, where r calls every function that physics may use.
 template <int dim, typename Number>
 struct Nonlinear

@@ -7,5 +7,5 @@ foreach(source ${sources})
   lobatto_add_test_driver(tutorial-${name} "${source}")
   lobatto_add_output_tests(tutorial-${name} MATCHING ${name})
 endforeach()
-lobatto_add_physics(tutorial-newton HEADER "${tutorials}/4-newton/stiffening.h"
+lobatto_add_physics(tutorial-newton-objects HEADER "${tutorials}/4-newton/stiffening.h"
                     NAME Stiffening StiffeningJacobian)

@@ -1,16 +1,11 @@
-# Each file is a GoogleTest program that needs no mesh.
+# One GoogleTest program, for what needs no mesh.
 
 find_package(GTest REQUIRED)
 find_package(LAPACK REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-foreach(source ${sources})
-  get_filename_component(name "${source}" NAME_WE)
-  string(REPLACE "_" "-" target "${name}-test")
-  lobatto_add_test_driver(${target} "${source}"
-                          LIBRARIES lobatto_emulation GTest::GTest GTest::Main LAPACK::LAPACK)
-  lobatto_add_program_test(${target})
-endforeach()
-foreach(target basis-test kernel-cache-test)
-  target_link_libraries(${target} lobatto_internals)
-endforeach()
+lobatto_add_test_driver(unit-tests ${sources}
+                        LIBRARIES lobatto_emulation GTest::GTest GTest::Main LAPACK::LAPACK)
+lobatto_add_program_test(unit-tests)
+lobatto_add_program_test(unit-tests:--gtest_filter=Bisection.*/cpu NAME bisection
+                         DEVICES ${LOBATTO_NARROWER_SETS})

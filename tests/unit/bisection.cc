@@ -12,7 +12,7 @@
 // NOLINTNEXTLINE(readability-identifier-naming)
 extern "C" void dsterf_(const int *n, double *diagonal, double *off_diagonal, int *info);
 
-namespace
+namespace bisection_tests
 {
 using lobatto::testing::is_refused;
 using Entries = std::vector<double>;
@@ -262,4 +262,4 @@ TEST(SturmCount, CountsEigenvaluesUpToTheShift)
   EXPECT_EQ(lobatto::sturm_count<double>({1, 2, 2, 3}, {0, 0, 0}, 2), 3U);
   EXPECT_TRUE(is_refused("shift", [] { lobatto::sturm_count<double>({1}, {}, std::nan("")); }));
 }
-} // namespace
+} // namespace bisection_tests

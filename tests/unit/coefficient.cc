@@ -5,7 +5,7 @@
 
 #include <gtest/gtest.h>
 
-namespace
+namespace coefficient_tests
 {
 template <typename Base>
 struct Counted : Base
@@ -37,4 +37,4 @@ TEST(Coefficient, DoesNotCopyANamedFunction)
   const lobatto::Coefficient plain = function, constant = std::as_const(function);
   EXPECT_EQ(function.token.use_count(), 1);
 }
-} // namespace
+} // namespace coefficient_tests

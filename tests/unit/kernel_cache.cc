@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <fstream>
+#include <set>
 #include <thread>
 
 namespace lobatto::internal
@@ -20,10 +21,16 @@ protected:
     std::string pattern = fs::temp_directory_path() / "lobatto-cache-XXXXXX";
     ASSERT_NE(mkdtemp(pattern.data()), nullptr);
     folder = pattern;
+    if (const char *setting = std::getenv("LOBATTO_CACHE_DIR"))
+      earlier_setting = setting;
     setenv("LOBATTO_CACHE_DIR", folder.c_str(), 1);
   }
 
-  void TearDown() override { fs::remove_all(folder); }
+  void TearDown() override
+  {
+    fs::remove_all(folder);
+    setenv("LOBATTO_CACHE_DIR", earlier_setting.c_str(), 1);
+  }
 
   void expect_whole(const std::optional<CompiledKernel> &found) const
   {
@@ -39,6 +46,7 @@ protected:
   }
 
   fs::path folder;
+  std::string earlier_setting;
   const CompiledKernel kernel{"symbol", std::string("a\n\0\r\nb", 6) + std::string(100000, 'c')};
 };
 
@@ -88,6 +96,23 @@ TEST_F(KernelCache, StaysWholeUnderSixteenWriters)
   for (std::thread &writer : writers)
     writer.join();
   EXPECT_EQ(only_file().extension(), ".kernel");
+}
+
+std::set<std::string> names_of_included_files(const KernelName &kernel)
+{
+  std::set<std::string> names;
+  for (const SourceFile &file : kernel.included_files())
+    EXPECT_TRUE(names.insert(file.name).second) << file.name;
+  return names;
+}
+
+TEST(KernelRecipe, HasTheFilesThatAKernelIncludesAndNoOthers)
+{
+  std::set<std::string> expected = {"backend/cuda/kernels/block.cuh", "backend/portable/basics.h"};
+  EXPECT_EQ(names_of_included_files({"backend/cuda/kernels/block.cuh", ""}), expected);
+  expected.insert({"own.h", "backend/portable/update.h"});
+  const SourceFile own{"own.h", "#include \"backend/portable/update.h\"\n"};
+  EXPECT_EQ(names_of_included_files({"backend/cuda/kernels/block.cuh", "", {own}}), expected);
 }
 } // namespace
 } // namespace lobatto::internal

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "device_under_test.h"
+#include "emulation/device_under_test.h"
 
 #include <gtest/gtest.h>
 
@@ -12,7 +12,7 @@ namespace lobatto::testing
 class OnEachDevice : public ::testing::TestWithParam<const char *>
 {
 protected:
-  const Device device = std::string(GetParam()) == "cpu" ? Device::cpu() : any_gpu();
+  const Device device = std::string(GetParam()) == "cpu" ? any_cpu() : any_gpu();
 };
 
 /// Passes if `call` throws an exception whose message holds `words`.

@@ -9,7 +9,7 @@
 #include <numeric>
 #include <random>
 
-namespace
+namespace sparse_matrix_tests
 {
 using lobatto::testing::is_refused;
 using Arrays = lobatto::CsrArrays<double>;
@@ -269,4 +269,4 @@ TEST_P(Sparse, RefusedCallsLeaveTheMatrixAsItWas)
   EXPECT_TRUE(is_refused("entry (1, 0) is inf", [&] { matrix.equilibrate(); }));
   EXPECT_TRUE(holds(matrix, infinite));
 }
-} // namespace
+} // namespace sparse_matrix_tests

@@ -44,9 +44,9 @@ public:
 private:
   void *try_allocate(const std::size_t bytes, Memory /*kind*/) override
   {
-    constexpr std::size_t cache_line = 64;
+    constexpr std::size_t alignment = 64;
     void *memory = nullptr;
-    if (posix_memalign(&memory, cache_line, bytes) != 0)
+    if (posix_memalign(&memory, alignment, bytes) != 0)
       return nullptr;
     prefer_huge_pages(memory, bytes);
     return memory;

@@ -42,9 +42,9 @@ private:
   /// in by themselves. Unless it is inlined, GCC drops the call as one without effect.
   LOBATTO_INLINE void prefetch_geometry(const Size first) const
   {
-    constexpr Size per_cache_line = 64 / sizeof(Number);
+    constexpr Size per_prefetch = 64 / sizeof(Number);
     if (first < work.lists.n_elements && kernel.spec.geometry <= Geometry::multilinear)
-      for (Size i = 0; i < work.geometry_size * Values::lanes; i += per_cache_line)
+      for (Size i = 0; i < work.geometry_size * Values::lanes; i += per_prefetch)
         __builtin_prefetch(work.geometry + first * work.geometry_size + i);
   }
 

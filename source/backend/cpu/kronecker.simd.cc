@@ -23,15 +23,15 @@ enum class Stage {
 template <typename Number>
 struct Prefetcher
 {
-  static constexpr Size per_cache_line = 64 / sizeof(Number);
+  static constexpr Size per_prefetch = 64 / sizeof(Number);
 
   LOBATTO_INLINE void step()
   {
-    for (int k = 0; k < 4 && inner < n_inner; ++k, inner += per_cache_line) {
+    for (int k = 0; k < 4 && inner < n_inner; ++k, inner += per_prefetch) {
       __builtin_prefetch(next_inner_source + inner, 0, 2);
       __builtin_prefetch(inner_destination + inner, 1, 2);
     }
-    // The shell's DoFs come in runs, so a sample of them reaches most cache lines.
+    // The shell's DoFs come in runs, so a sample of them reaches most of them.
     for (int k = 0; k < 4 && shell < n_shell; ++k, shell += 6) {
       if (const Index index = next_shell_indices[shell]; index < n_owned)
         __builtin_prefetch(source + index, 0, 2);
@@ -352,7 +352,7 @@ private:
 #pragma GCC unroll 16
       for (Size lane = 0; lane < lanes; ++lane)
         if (lane < n_lanes) {
-          // Stores wait for their cache lines one after the other; prefetches do not.
+          // Stores wait for their memory one after the other; prefetches do not.
           __builtin_prefetch(products + lane * n_inner + start + 3 * lanes, 1);
           __builtin_memcpy(products + lane * n_inner + start, &run[lane], sizeof(Values));
         }

@@ -27,12 +27,13 @@ Sweep<Number> make_sweep(const Matrix &matrix)
 {
   Sweep<Number> sweep{matrix.n_columns, matrix.n_rows, parity_of(matrix), {}, {}, {}};
   std::copy(matrix.entries.begin(), matrix.entries.end(), sweep.entries);
+  const Matrix folded = matrix.folded();
   const int half_in = (sweep.n_in + 1) / 2;
   for (int i = 0; i < (sweep.n_out + 1) / 2; ++i)
     for (int j = 0; j < half_in; ++j) {
-      const double mirrored = matrix(i, sweep.n_in - 1 - j);
-      sweep.even[i * half_in + j] = static_cast<Number>((matrix(i, j) + mirrored) / 2);
-      sweep.odd[i * half_in + j] = static_cast<Number>((matrix(i, j) - mirrored) / 2);
+      const int mirror = sweep.n_in - 1 - j;
+      sweep.even[i * half_in + j] = static_cast<Number>(folded(i, j));
+      sweep.odd[i * half_in + j] = static_cast<Number>(j < mirror ? folded(i, mirror) : 0);
     }
   return sweep;
 }
@@ -63,13 +64,13 @@ bool can_differentiate_at_points(const Basis &basis, const Matrix &derivative)
 /// One area serves all kernels, so that it stays in the cache.
 void *scratch_for(const std::size_t n_packs)
 {
-  struct alignas(64) Line
+  struct alignas(64) WidestPack
   {
     char bytes[64];
   };
-  thread_local std::vector<Line> lines;
-  lines.resize(std::max(lines.size(), n_packs));
-  return lines.data();
+  thread_local std::vector<WidestPack> packs;
+  packs.resize(std::max(packs.size(), n_packs));
+  return packs.data();
 }
 
 template <template <typename> class Work, typename Number, typename Kernel>
@@ -139,4 +140,5 @@ Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &spec, con
   template Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &, const Matrix &);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

@@ -35,14 +35,35 @@ template <template <int, typename> class Physics, int dim, typename Number>
   }
 }
 
+// The traits that a point function need not declare.
+#define LOBATTO_OPTIONAL_TRAIT(trait)                                                              \
+  template <typename Function, typename = void>                                                    \
+  constexpr bool trait = false;                                                                    \
+  template <typename Function>                                                                     \
+  constexpr bool trait<Function, decltype(void(Function::trait))> = Function::trait;
+// NOLINTBEGIN(bugprone-macro-parentheses, misc-definitions-in-headers)
+LOBATTO_OPTIONAL_TRAIT(scalar_diffusion_reaction)
+LOBATTO_OPTIONAL_TRAIT(symmetric_if_tensor_is)
+LOBATTO_OPTIONAL_TRAIT(rigid_body_modes)
+// NOLINTEND(bugprone-macro-parentheses, misc-definitions-in-headers)
+#undef LOBATTO_OPTIONAL_TRAIT
+
 template <typename Function>
 PointTraits traits_of()
 {
   static_assert(Function::tests_value || Function::tests_gradient,
                 "A point function must test values or gradients.");
-  return {Function::n_components,   Function::n_coefficients, Function::reads_value,
-          Function::reads_gradient, Function::tests_value,    Function::tests_gradient,
-          Function::linear,         Function::symmetric};
+  return {Function::n_components,
+          Function::n_coefficients,
+          Function::reads_value,
+          Function::reads_gradient,
+          Function::tests_value,
+          Function::tests_gradient,
+          Function::linear,
+          Function::symmetric,
+          scalar_diffusion_reaction<Function>,
+          symmetric_if_tensor_is<Function>,
+          rigid_body_modes<Function>};
 }
 
 template <template <int, typename> class Physics>

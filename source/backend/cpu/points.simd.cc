@@ -5,7 +5,7 @@ namespace lobatto::internal::LOBATTO_ISA
 namespace
 {
 /// Geometry and physics are separate passes over the points, so that the build time is the sum of
-/// their variants and not the product. Only isotropic diffusion is fused.
+/// their variants and not the product. Only scalar diffusion is fused.
 template <Geometry geometry, int dim, typename Number>
 class PointPasses
 {
@@ -34,7 +34,7 @@ public:
   void run() const
   {
     const bool to_points = kernel.spec.task == ElementTask::to_points;
-    if (kernel.spec.isotropic && traits.tests_gradient && !to_points)
+    if (traits.scalar_diffusion_reaction && traits.tests_gradient && !to_points)
       return diffuse();
     if (traits.reads_gradient)
       to_physical();

@@ -75,12 +75,7 @@ CompiledKernel compile_kernel(const KernelName &name, const int compute_capabili
       (machine_code ? "-arch=sm_" : "-arch=compute_") + std::to_string(architecture);
   const std::vector<const char *> options = {target.c_str(), "-std=c++17", "-default-device"};
 
-  std::vector<SourceFile> files = embedded_sources();
-  for (const SourceFile &extra : name.extra_files)
-    if (std::none_of(files.begin(), files.end(),
-                     [&](const SourceFile &file) { return std::string(file.name) == extra.name; }))
-      files.push_back(extra);
-
+  const std::vector<SourceFile> files = name.included_files();
   int major = 0, minor = 0;
   check(nvrtcVersion(&major, &minor));
   std::string recipe = std::to_string(major) + "." + std::to_string(minor) + name.instantiation;

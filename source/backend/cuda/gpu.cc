@@ -5,16 +5,51 @@
 #include <boost/algorithm/string/join.hpp>
 #include <boost/core/demangle.hpp>
 
+#include <algorithm>
 #include <string_view>
 
 namespace lobatto::internal
 {
+namespace
+{
+/// Appends the embedded files that `text` includes, and so on, unless `files` has them.
+void add_included_files(const std::string_view text, std::vector<SourceFile> &files)
+{
+  for (const SourceFile &file : embedded_sources()) {
+    const auto is_same = [&](const SourceFile &known) {
+      return std::string_view(known.name) == file.name;
+    };
+    if (text.find("#include \"" + std::string(file.name) + '"') != std::string_view::npos &&
+        std::none_of(files.begin(), files.end(), is_same)) {
+      files.push_back(file);
+      add_included_files(file.text, files);
+    }
+  }
+}
+
+/// "struct Dot" for lobatto::internal::Dot<float>.
+std::string declaration_of(const std::string &type)
+{
+  const std::string qualified = type.substr(0, type.find('<'));
+  return "struct " + qualified.substr(qualified.rfind(':') + 1);
+}
+} // namespace
+
 std::string KernelName::main_text() const
 {
   std::string text = "#include \"" + file + "\"\n";
   for (const SourceFile &extra : extra_files)
     text += "#include \"" + std::string(extra.name) + "\"\n";
   return text;
+}
+
+std::vector<SourceFile> KernelName::included_files() const
+{
+  std::vector<SourceFile> files = extra_files;
+  add_included_files(main_text(), files);
+  for (const SourceFile &extra : extra_files)
+    add_included_files(extra.text, files);
+  return files;
 }
 
 Gpu::Kernel Gpu::kernel(const KernelName &name)
@@ -33,7 +68,9 @@ Gpu::Kernel Gpu::loop_kernel(const char *function, const std::type_info &body)
     KernelName name{"backend/cuda/kernels/loops.cuh",
                     instantiation_name(function, {type_name(body)})};
     for (const SourceFile &file : embedded_sources())
-      if (std::string_view(file.name).find("/elementwise/") != std::string_view::npos)
+      if (std::string_view(file.name).find("/elementwise/") != std::string_view::npos &&
+          std::string_view(file.text).find(declaration_of(type_name(body))) !=
+              std::string_view::npos)
         name.extra_files.push_back(file);
     known = kernel(name);
   }

@@ -32,6 +32,9 @@ struct KernelName
 
   /// The `#include` lines of the translation unit.
   std::string main_text() const;
+
+  /// The files that those reach, and no others, so that a cached kernel outlives changes elsewhere.
+  std::vector<SourceFile> included_files() const;
 };
 
 struct LaunchShape

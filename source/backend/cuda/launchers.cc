@@ -37,18 +37,6 @@ void convert(const std::vector<double> &from, Number *to)
   std::copy(from.begin(), from.end(), to);
 }
 
-/// The form that `contract_folded` takes.
-Matrix fold(const Matrix &matrix)
-{
-  Matrix folded = matrix;
-  for (int i = 0; i < matrix.n_rows; ++i)
-    for (int j = 0, mirror = matrix.n_columns - 1; j < mirror; ++j, --mirror) {
-      folded(i, j) = (matrix(i, j) + matrix(i, mirror)) / 2;
-      folded(i, mirror) = (matrix(i, j) - matrix(i, mirror)) / 2;
-    }
-  return folded;
-}
-
 /// Fewer elements to a block, where the GPU has too little shared memory for the tuned number.
 template <typename Bytes>
 BlockShape fit(const Gpu &gpu, BlockShape block, const Bytes &shared_bytes)
@@ -96,8 +84,8 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
                   {{spec.function->file, spec.function->text}}});
 
   ElementArguments<Number> arguments{};
-  convert((folded ? fold(basis.shape) : basis.shape).entries, arguments.shape);
-  convert((folded ? fold(basis.derivative) : basis.derivative).entries, arguments.derivative);
+  convert((folded ? basis.shape.folded() : basis.shape).entries, arguments.shape);
+  convert((folded ? basis.derivative.folded() : basis.derivative).entries, arguments.derivative);
   convert(basis.rule.points, arguments.points);
   convert(basis.rule.weights, arguments.weights);
   const Index n_coupled = traits.n_components;
@@ -133,8 +121,8 @@ Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSp
 
   KroneckerArguments<Number> arguments{};
   const bool folded = basis.degree() > 1;
-  convert((folded ? fold(basis.mass()) : basis.mass()).entries, arguments.mass);
-  convert((folded ? fold(basis.stiffness()) : basis.stiffness()).entries, arguments.stiffness);
+  convert((folded ? basis.mass().folded() : basis.mass()).entries, arguments.mass);
+  convert((folded ? basis.stiffness().folded() : basis.stiffness()).entries, arguments.stiffness);
   return [=, &gpu](const KroneckerWork<Number> &work) mutable {
     arguments.work = work;
     gpu.launch(
@@ -175,4 +163,5 @@ Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec 
                                                               const Matrix &);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

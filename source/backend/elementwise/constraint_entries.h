@@ -1,11 +1,12 @@
 #pragma once
 
 #include "backend/portable/local_vector.h"
+#include "backend/portable/random.h"
 #include "backend/portable/update.h"
 
 namespace lobatto::internal
 {
-struct CompressedLines
+struct ConstraintRows
 {
   const Size *starts;
   const Index *positions;
@@ -16,15 +17,15 @@ struct CompressedLines
 template <typename Number>
 struct FillSlots
 {
-  CompressedLines lines;
+  ConstraintRows rows;
   LocalVector<const Number> x;
   Number *slots;
 
   void operator()(const Size i) const
   {
     double sum = 0;
-    for (Size k = lines.starts[i]; k < lines.starts[i + 1]; ++k)
-      sum += lines.weights[k] * x[lines.positions[k]];
+    for (Size k = rows.starts[i]; k < rows.starts[i + 1]; ++k)
+      sum += rows.weights[k] * x[rows.positions[k]];
     slots[i] = static_cast<Number>(sum);
   }
 };
@@ -33,7 +34,7 @@ struct FillSlots
 template <typename Number>
 struct DrainSlots
 {
-  CompressedLines lines;
+  ConstraintRows rows;
   LocalVector<Number> y;
   Number *slots;
 
@@ -41,8 +42,8 @@ struct DrainSlots
   {
     const double value = slots[i];
     slots[i] = 0;
-    for (Size k = lines.starts[i]; k < lines.starts[i + 1]; ++k)
-      atomic_add(&y[lines.positions[k]], static_cast<Number>(lines.weights[k] * value));
+    for (Size k = rows.starts[i]; k < rows.starts[i + 1]; ++k)
+      atomic_add(&y[rows.positions[k]], static_cast<Number>(rows.weights[k] * value));
   }
 };
 

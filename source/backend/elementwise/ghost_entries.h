@@ -27,4 +27,14 @@ struct ScatterAdd
 
   void operator()(const Size i) const { atomic_add(y + positions[i], x[i]); }
 };
+
+template <typename Number>
+struct ScatterMaxima
+{
+  Number *y;
+  const Number *x;
+  const Index *positions;
+
+  void operator()(const Size i) const { raise_atomically(y + positions[i], x[i]); }
+};
 } // namespace lobatto::internal

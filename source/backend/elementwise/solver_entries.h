@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/portable/reduction.h"
+#include "backend/portable/update.h"
 
 namespace lobatto::internal
 {
@@ -19,6 +20,31 @@ struct ConjugateGradientStep : Sum
     x[i] = new_x;
     r[i] = new_r;
     terms[0] = double(new_r) * new_r;
+  }
+};
+
+template <typename Number>
+struct UpdateWithProduct
+{
+  Update<Number> update;
+  const Number *x;
+  const Number *product;
+
+  void operator()(const Size i) const { update.out[i] = update.result(i, x[i], product[i]); }
+};
+
+/// The second form of `Update`, with `correction` in place of D⁻¹ (rhs - A x).
+template <typename Number>
+struct UpdateWithCorrection
+{
+  Update<Number> update;
+  const Number *x;
+  const Number *correction;
+
+  void operator()(const Size i) const
+  {
+    const Number previous = update.previous_is_zero ? 0 : update.out[i];
+    update.out[i] = x[i] + update.momentum * (x[i] - previous) + update.step * correction[i];
   }
 };
 

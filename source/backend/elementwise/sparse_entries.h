@@ -2,7 +2,6 @@
 
 #include "backend/portable/local_vector.h"
 #include "backend/portable/reduction.h"
-#include "backend/portable/update.h"
 
 namespace lobatto::internal::sparse
 {
@@ -11,22 +10,6 @@ template <typename Number>
 Number scaled(const Number left, const Number value, const Number right)
 {
   return static_cast<Number>(double(left) * right * value);
-}
-
-/// For numbers that are not negative, which are ordered like their bits.
-template <typename Number>
-void raise_atomically(Number *target, const Number value)
-{
-  if (value <= *target)
-    return;
-#ifdef __CUDACC_RTC__
-  if constexpr (sizeof(Number) == sizeof(int))
-    atomicMax(reinterpret_cast<int *>(target), __float_as_int(value));
-  else
-    atomicMax(reinterpret_cast<long long *>(target), __double_as_longlong(value));
-#else
-  *target = value;
-#endif
 }
 
 inline double square_root(const double x)
@@ -92,17 +75,7 @@ struct FindNorms
   }
 };
 
-// Bodies of `for_each` and `reduce`.
-
-template <typename Number>
-struct ScatterMaxima
-{
-  Number *y;
-  const Number *x;
-  const Index *positions;
-
-  void operator()(const Size i) const { raise_atomically(y + positions[i], x[i]); }
-};
+// A body of `reduce`.
 
 /// Divides each factor by the root of its size, unless that is zero. Finds how far the sizes are
 /// from 1, and whether any is zero.
@@ -121,15 +94,5 @@ struct DivideByRoots : Maximum
     terms[0] = size == 0 ? 0 : magnitude(size - 1);
     terms[1] = size == 0 ? 1 : 0;
   }
-};
-
-template <typename Number>
-struct UpdateWithProduct
-{
-  Update<Number> update;
-  const Number *x;
-  const Number *product;
-
-  void operator()(const Size i) const { update.out[i] = update.result(i, x[i], product[i]); }
 };
 } // namespace lobatto::internal::sparse

@@ -31,6 +31,22 @@ LOBATTO_INLINE void atomic_add(Number *target, const Number value)
 #endif
 }
 
+/// For numbers that are not negative, which are ordered like their bits.
+template <typename Number>
+void raise_atomically(Number *target, const Number value)
+{
+  if (value <= *target)
+    return;
+#ifdef __CUDACC_RTC__
+  if constexpr (sizeof(Number) == sizeof(int))
+    atomicMax(reinterpret_cast<int *>(target), __float_as_int(value));
+  else
+    atomicMax(reinterpret_cast<long long *>(target), __double_as_longlong(value));
+#else
+  *target = value;
+#endif
+}
+
 template <typename Number>
 constexpr Number magnitude(const Number x)
 {
@@ -48,20 +64,5 @@ LOBATTO_INLINE constexpr int power(const int base, const int exponent)
 LOBATTO_INLINE constexpr int larger(const int a, const int b)
 {
   return a > b ? a : b;
-}
-
-/// The splitmix64 finaliser.
-constexpr unsigned long long scramble(unsigned long long x)
-{
-  x += 0x9e3779b97f4a7c15ULL;
-  x = (x ^ (x >> 30U)) * 0xbf58476d1ce4e5b9ULL;
-  x = (x ^ (x >> 27U)) * 0x94d049bb133111ebULL;
-  return x ^ (x >> 31U);
-}
-
-/// A pseudo-random number in [-1/2, 1/2) that depends on `seed` alone.
-constexpr double noise(const unsigned long long seed)
-{
-  return static_cast<double>(scramble(seed) >> 11U) / 9007199254740992. - 0.5;
 }
 } // namespace lobatto::internal

@@ -52,9 +52,9 @@ LOBATTO_INLINE void prefetch([[maybe_unused]] const T *first, [[maybe_unused]] c
                              [[maybe_unused]] const int n_threads)
 {
 #ifdef __CUDACC_RTC__
-  constexpr int per_line = 128 / sizeof(T);
+  constexpr int per_prefetch = 128 / sizeof(T);
 #pragma unroll 1
-  for (int i = thread * per_line; i < count; i += n_threads * per_line)
+  for (int i = thread * per_prefetch; i < count; i += n_threads * per_prefetch)
     asm volatile("prefetch.global.L2 [%0];" ::"l"(first + i));
 #endif
 }

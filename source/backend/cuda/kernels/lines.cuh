@@ -77,9 +77,7 @@ LOBATTO_INLINE Number short_dot(const Number *matrix, const int stride, const Nu
 }
 
 /// `contract` for a matrix that mirroring rows and columns multiplies by `parity`, with half the
-/// products and half the constants. The upper rows of `folded` hold, in their left half, the mean
-/// of each entry and its mirror image in the row, and in their right half, mirrored, half the
-/// difference.
+/// products and half the constants. It reads the upper rows of `Matrix::folded`.
 template <int parity, bool transpose = false, bool add = false, int n_in, int n_out,
           typename Number>
 LOBATTO_INLINE void contract_folded(const Number *folded, const Number (&in)[n_in],

@@ -1,0 +1,34 @@
+#pragma once
+
+// The names that private members mention. No public header defines them.
+
+/// @cond
+namespace lobatto::internal
+{
+/// The one friend of the public classes.
+struct Access;
+
+class Backend;
+class FunctionSpace;
+struct CoefficientSource;
+struct PointFunction;
+struct VectorLayout;
+
+template <typename Number>
+class AssembledMatrix;
+template <typename Number>
+class Hierarchy;
+template <typename Number>
+class MatrixFreeOperator;
+template <typename Number>
+class PointArray;
+template <typename Number>
+class PointMap;
+template <typename Number>
+class StandaloneChebyshev;
+
+/// Defined by the CMake function `lobatto_add_physics`.
+template <template <int, typename> class Function>
+const PointFunction &point_function();
+} // namespace lobatto::internal
+/// @endcond

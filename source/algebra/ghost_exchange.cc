@@ -1,0 +1,147 @@
+#include "algebra/ghost_exchange.h"
+
+#include "backend/elementwise/ghost_entries.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
+
+namespace lobatto::internal
+{
+namespace
+{
+Memory message_memory()
+{
+  return mpi_is_cuda_aware() ? Memory::device : Memory::host_visible;
+}
+} // namespace
+
+GhostPlan::GhostPlan(Backend &backend, const std::vector<Index> &n_ghosts_from,
+                     const std::vector<std::vector<Index>> &requested_by)
+{
+  std::vector<Index> positions;
+  for (int rank = 0; rank < static_cast<int>(requested_by.size()); ++rank) {
+    if (n_ghosts_from[rank] > 0)
+      owners.push_back({rank, n_ghosts_from[rank]});
+    n_ghosts += n_ghosts_from[rank];
+    if (!requested_by[rank].empty())
+      readers.push_back({rank, static_cast<Index>(requested_by[rank].size())});
+    positions.insert(positions.end(), requested_by[rank].begin(), requested_by[rank].end());
+  }
+  shared_positions = Buffer<Index>(backend, positions);
+  if (!positions.empty())
+    lowest_shared_position = *std::min_element(positions.begin(), positions.end());
+}
+
+GhostPlan plan_ghosts(Backend &backend, const DofTable &dofs, std::vector<Index> &positions)
+{
+  const DofTable::ByRank ghosts = dofs.ghosts_by_owner();
+  DofTable::ByRank requested = dofs.request(ghosts);
+  return dofs.communicator().agree_on([&] {
+    positions.resize(dofs.size());
+    Index next = dofs.n_owned();
+    std::vector<Index> n_ghosts_from;
+    for (const auto &of_rank : ghosts) {
+      n_ghosts_from.push_back(static_cast<Index>(of_rank.size()));
+      for (const Index ghost : of_rank)
+        positions[ghost] = next++;
+    }
+    for (auto &of_rank : requested)
+      for (Index &dof : of_rank)
+        dof = positions[dof];
+    return GhostPlan(backend, n_ghosts_from, requested);
+  });
+}
+
+template <typename Number>
+GhostExchange<Number>::GhostExchange(Backend &backend, Communicator communicator,
+                                     const GhostPlan &plan)
+    : backend(backend), communicator(std::move(communicator)), plan(plan),
+      shared_entries(backend, plan.shared_positions.size(), message_memory()),
+      ghost_entries(backend, plan.n_ghosts, message_memory())
+{
+}
+
+template <typename Number>
+void GhostExchange<Number>::start_import(const Number *owned)
+{
+  for_each(backend, shared_entries.size(),
+           Gather<Number>{shared_entries.data(), owned, plan.shared_positions.data()});
+  start(Direction::to_readers);
+}
+
+template <typename Number>
+void GhostExchange<Number>::finish_import(Number *ghosts)
+{
+  finish(Direction::to_readers);
+  backend.copy(ghosts, ghost_entries.data(), sizeof(Number) * ghost_entries.size());
+}
+
+template <typename Number>
+void GhostExchange<Number>::start_export(Number *ghosts)
+{
+  for_each(backend, ghost_entries.size(), Drain<Number>{ghost_entries.data(), ghosts});
+  start(Direction::to_owners);
+}
+
+template <typename Number>
+void GhostExchange<Number>::finish_export(Number *owned, const Merge merge)
+{
+  finish(Direction::to_owners);
+  const Index *positions = plan.shared_positions.data();
+  if (merge == Merge::add)
+    for_each(backend, shared_entries.size(),
+             ScatterAdd<Number>{owned, shared_entries.data(), positions});
+  else
+    for_each(backend, shared_entries.size(),
+             ScatterMaxima<Number>{owned, shared_entries.data(), positions});
+}
+
+// A GPU has only queued the packing. Its messages are posted in `finish`, once the caller has
+// queued more work to keep it busy; by then all earlier reads of the receiving buffer are done too.
+template <typename Number>
+void GhostExchange<Number>::start(const Direction direction)
+{
+  if (plan.owners.empty() && plan.readers.empty())
+    return;
+  if (backend.gpu() != nullptr)
+    backend.mark();
+  else
+    post(direction);
+}
+
+template <typename Number>
+void GhostExchange<Number>::finish(const Direction direction)
+{
+  if (plan.owners.empty() && plan.readers.empty())
+    return;
+  if (backend.gpu() != nullptr) {
+    backend.wait_for_mark();
+    post(direction);
+  }
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  requests.clear();
+}
+
+template <typename Number>
+void GhostExchange<Number>::post(const Direction direction)
+{
+  MPI_Datatype type = std::is_same_v<Number, float> ? MPI_FLOAT : MPI_DOUBLE;
+  const int tag = 1 + static_cast<int>(direction);
+  const auto post_all = [&](const auto &call, const auto &neighbours, Number *entries) {
+    for (const auto &[rank, count] : neighbours) {
+      call(entries, static_cast<int>(count), type, rank, tag, communicator.get(),
+           &requests.emplace_back());
+      entries += count;
+    }
+  };
+  if (direction == Direction::to_readers) {
+    post_all(MPI_Irecv, plan.owners, ghost_entries.data());
+    post_all(MPI_Isend, plan.readers, shared_entries.data());
+  } else {
+    post_all(MPI_Irecv, plan.readers, shared_entries.data());
+    post_all(MPI_Isend, plan.owners, ghost_entries.data());
+  }
+}
+
+template class GhostExchange<float>;
+template class GhostExchange<double>;
+} // namespace lobatto::internal

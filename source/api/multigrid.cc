@@ -1,0 +1,67 @@
+#include <lobatto/multigrid.h>
+
+#include "api/arguments.h"
+#include "multigrid/hierarchy.h"
+
+#include <boost/format.hpp>
+
+#include <ostream>
+
+namespace lobatto
+{
+using namespace internal;
+
+template <typename Number>
+Multigrid<Number>::Multigrid(const Operator<Number> &matrix, const AdditionalData &data)
+    : shared(std::make_shared<Hierarchy<Number>>(Access::system_matrix(matrix), data))
+{
+}
+
+template <typename Number>
+const Layout &Multigrid<Number>::layout() const
+{
+  return shared->matrix->range;
+}
+
+template <typename Number>
+void Multigrid<Number>::update()
+{
+  shared->update();
+}
+
+template <typename Number>
+void Multigrid<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src) const
+{
+  require_operands(*layout(), dst, src);
+  shared->cycle().apply(dst.data(), src.data());
+}
+
+template <typename Number>
+std::vector<LevelSummary> Multigrid<Number>::summary(const bool measure_time) const
+{
+  return shared->cycle().summary(measure_time);
+}
+
+template <typename Number>
+void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time) const
+{
+  const std::vector<LevelSummary> levels = summary(measure_time);
+  if (layout()->communicator.rank() != 0)
+    return;
+  out << "degree         DoFs  ranks  type    method     eigenvalue bounds        MiB"
+      << (measure_time ? "         ms" : "") << '\n';
+  for (const LevelSummary &level : levels) {
+    const auto [low, high] = level.eigenvalue_bounds;
+    const std::string bounds = high > 0 ? str(boost::format("%.3f to %.3f") % low % high) : "";
+    out << boost::format("%6d %12d %6d  %-6s  %-9s  %-17s %10.1f") % level.degree % level.n_dofs %
+               level.n_ranks % (level.in_float ? "float" : "double") % level.method % bounds %
+               (static_cast<double>(level.bytes) / (1 << 20));
+    if (measure_time)
+      out << boost::format(" %10.3f") % (1e3 * level.seconds);
+    out << '\n';
+  }
+}
+
+template class Multigrid<float>;
+template class Multigrid<double>;
+} // namespace lobatto

@@ -1,0 +1,119 @@
+#pragma once
+
+#include "algebra/owned_names.h"
+#include "base/fail.h"
+#include "mesh/tree.h"
+
+#include <deal.II/dofs/dof_accessor.h>
+#include <deal.II/dofs/dof_handler.h>
+
+#include <optional>
+
+namespace lobatto::internal
+{
+template <int dim>
+using CellIterator = typename dealii::DoFHandler<dim>::cell_iterator;
+
+/// The cells and DoFs that a space is built on: the active ones, or those of a multigrid level.
+template <int dim>
+class CellSelection
+{
+public:
+  CellSelection(const dealii::DoFHandler<dim> &dof_handler, const std::optional<unsigned int> level)
+      : dof_handler(dof_handler), level(level)
+  {
+    if (!level)
+      return;
+    require(dof_handler.has_level_dofs(),
+            "The DoFHandler has no DoFs on its levels. Call distribute_mg_dofs first.");
+    require(*level < mesh().n_global_levels(), "The mesh has the levels 0 to ",
+            mesh().n_global_levels() - 1, ", and no level ", *level, ".");
+  }
+
+  const dealii::Triangulation<dim> &mesh() const { return dof_handler.get_triangulation(); }
+  bool is_level() const { return level.has_value(); }
+  GlobalIndex n_dofs() const { return level ? dof_handler.n_dofs(*level) : dof_handler.n_dofs(); }
+
+  const dealii::IndexSet &owned_dofs() const
+  {
+    return level ? dof_handler.locally_owned_mg_dofs(*level) : dof_handler.locally_owned_dofs();
+  }
+
+  void get_dofs(const CellIterator<dim> &cell,
+                std::vector<dealii::types::global_dof_index> &names) const
+  {
+    if (level)
+      cell->get_mg_dof_indices(names);
+    else
+      cell->get_dof_indices(names);
+  }
+
+  /// Where users keep a cell's data.
+  unsigned int index_of(const CellIterator<dim> &cell) const
+  {
+    return level ? cell->index() : cell->active_cell_index();
+  }
+
+  unsigned int n_indices() const
+  {
+    if (!level)
+      return mesh().n_active_cells();
+    return *level < mesh().n_levels() ? mesh().n_raw_cells(*level) : 0;
+  }
+
+  /// Calls `visit(cell, position)` for this rank's cells, depth first.
+  template <typename Visit>
+  void for_each_owned_cell(const Visit &visit) const
+  {
+    for (const auto &cell : dof_handler.cell_iterators_on_level(0))
+      // A fully distributed mesh gives a rank with no cells a dummy one, which has no id.
+      if (cell->has_children() || owns(cell))
+        visit_descendants(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
+  }
+
+  /// Throws if a level ends at this cell inside the domain.
+  void require_no_refinement_edge(const CellIterator<dim> &cell) const
+  {
+    for (unsigned int face = 0; level && face < 2 * dim; ++face)
+      if ((!cell->at_boundary(face) || cell->has_periodic_neighbor(face)) &&
+          cell->neighbor_or_periodic_neighbor(face)->level() < cell->level())
+        fail("Level ", *level,
+             " has refinement edges, and local smoothing is not supported. On an adaptive mesh, "
+             "use lobatto::Multigrid or deal.II's global coarsening.");
+  }
+
+private:
+  bool is_selected(const CellIterator<dim> &cell) const
+  {
+    return level ? cell->level() == static_cast<int>(*level) : cell->is_active();
+  }
+
+  bool owns(const CellIterator<dim> &cell) const
+  {
+    return is_selected(cell) &&
+           (level ? cell->is_locally_owned_on_level() : cell->is_locally_owned());
+  }
+
+  template <typename Visit>
+  void visit_descendants(const CellIterator<dim> &cell, const TreePosition &position,
+                         const Visit &visit) const
+  {
+    if (is_selected(cell)) {
+      if (owns(cell))
+        visit(cell, position);
+      return;
+    }
+    const unsigned int n_children = cell->n_children();
+    const bool regular = n_children == 1U << dim && dim * (position.depth + 1) < 64;
+    for (unsigned int k = 0; k < n_children; ++k)
+      visit_descendants(
+          cell->child(k),
+          regular ? TreePosition{position.root, position.path << dim | k, position.depth + 1}
+                  : TreePosition{scramble(position.hash() + k), 0, 0},
+          visit);
+  }
+
+  const dealii::DoFHandler<dim> &dof_handler;
+  std::optional<unsigned int> level;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,182 @@
+#pragma once
+
+// Reads the cells of a triangulation into plain arrays. Nothing here communicates.
+
+#include "deal_ii/cell_selection.h"
+#include "deal_ii/points.h"
+#include "mesh/boundary.h"
+#include "space/dof_order.h"
+
+#include <deal.II/fe/fe_nothing.h>
+#include <deal.II/fe/fe_values.h>
+#include <deal.II/fe/mapping_cartesian.h>
+#include <deal.II/fe/mapping_q.h>
+#include <deal.II/fe/mapping_q1.h>
+
+#include <deal.II/grid/manifold.h>
+
+#include <functional>
+#include <typeinfo>
+
+namespace lobatto::internal
+{
+/// Tells the cells with a hanging face or edge from the triangulation alone.
+template <int dim>
+class HangingCells
+{
+public:
+  explicit HangingCells(const CellSelection<dim> &cells)
+  {
+    if (cells.is_level())
+      return;
+    const dealii::Triangulation<dim> &mesh = cells.mesh();
+    if constexpr (dim > 1)
+      for (const auto &cell : mesh.active_cell_iterators()) {
+        if (cell->level() + 1 == static_cast<int>(mesh.n_levels()))
+          break;
+        for (const unsigned int l : cell->line_indices())
+          if (const auto edge = cell->line(l); edge->has_children()) {
+            hanging_edges.resize(mesh.n_raw_lines());
+            hanging_edges[edge->child_index(0)] = hanging_edges[edge->child_index(1)] = true;
+          }
+      }
+  }
+
+  bool contains(const CellIterator<dim> &cell) const
+  {
+    if constexpr (dim > 1)
+      for (unsigned int l = 0; !hanging_edges.empty() && l < cell->n_lines(); ++l)
+        if (hanging_edges[cell->line_index(l)])
+          return true;
+    return false;
+  }
+
+private:
+  std::vector<bool> hanging_edges;
+};
+
+/// Collects cells' shapes and boundary faces. It runs `FEValues` only where the vertices do not
+/// tell them.
+template <int dim>
+class GeometryReader
+{
+public:
+  GeometryReader(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &cells,
+                 const Rule &rule)
+      : shapes(dim, rule), mapping(mapping), rule(rule), points_on_faces(face_points(dim, rule)),
+        hanging_cells(cells)
+  {
+    const bool is_mapping_q = typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
+                              typeid(mapping) == typeid(dealii::MappingQ1<dim>);
+    is_linear =
+        typeid(mapping) == typeid(dealii::MappingCartesian<dim>) ||
+        (is_mapping_q && static_cast<const dealii::MappingQ<dim> &>(mapping).get_degree() == 1);
+    follows_manifolds = is_mapping_q;
+  }
+
+  void add(const CellIterator<dim> &cell)
+  {
+    const Index number = shapes.size();
+    const MultilinearMap plain = map_through([&](const unsigned int v) { return cell->vertex(v); });
+    std::array<double, 3> &widths = brick_widths.emplace_back();
+    if (plain.classify() == Geometry::cartesian && !hanging_cells.contains(cell))
+      for (int d = 0; d < dim; ++d)
+        widths[d] = plain(1 << d, d);
+
+    const bool mapped = !is_linear && !(follows_manifolds && is_flat(cell));
+    if (mapped) {
+      evaluate_mapping(cell, whole_cell);
+      const auto vertices = mapping.get_vertices(cell);
+      shapes.add(map_through([&](const unsigned int v) { return vertices[v]; }), jacobians,
+                 positions);
+    } else
+      shapes.add(plain);
+    shapes.require_positive(number);
+
+    for (int face = 0; face < 2 * dim; ++face)
+      if (cell->at_boundary(face)) {
+        const unsigned int id = cell->face(face)->boundary_id();
+        if (mapped) {
+          evaluate_mapping(cell, face);
+          boundary.add({number, face}, id, jacobians, positions);
+        } else
+          boundary.add({number, face}, id);
+      }
+  }
+
+  CellShapes shapes;
+  Boundary boundary;
+  BrickWidths brick_widths;
+
+private:
+  static constexpr int whole_cell = 2 * dim;
+
+  template <typename Vertex>
+  static MultilinearMap map_through(const Vertex &vertex)
+  {
+    std::array<double, dim << dim> coordinates{};
+    for (unsigned int v = 0; v < 1U << dim; ++v) {
+      const dealii::Point<dim> point = vertex(v);
+      for (unsigned int e = 0; e < dim; ++e)
+        coordinates[v * dim + e] = point[e];
+    }
+    return MultilinearMap::through(dim, coordinates.data());
+  }
+
+  static bool is_flat(const CellIterator<dim> &cell)
+  {
+    const auto flat = [](const auto &entity) {
+      const auto &manifold = entity->get_manifold();
+      return typeid(manifold) == typeid(dealii::FlatManifold<dim>);
+    };
+    bool result = flat(cell);
+    if constexpr (dim > 1)
+      for (const unsigned int l : cell->line_indices())
+        result = result && flat(cell->line(l));
+    if constexpr (dim > 2)
+      for (const unsigned int f : cell->face_indices())
+        result = result && flat(cell->face(f));
+    return result;
+  }
+
+  /// Faces are evaluated as points of the cell, so that their orientation plays no part.
+  void evaluate_mapping(const CellIterator<dim> &cell, const int part)
+  {
+    if (!values[part])
+      values[part] = std::make_unique<dealii::FEValues<dim>>(mapping, no_element, quadrature(part),
+                                                             dealii::update_jacobians |
+                                                                 dealii::update_quadrature_points);
+    values[part]->reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
+    positions.clear();
+    jacobians.clear();
+    for (const unsigned int q : values[part]->quadrature_point_indices())
+      for (unsigned int d = 0; d < dim; ++d) {
+        positions.push_back(values[part]->quadrature_point(q)[d]);
+        for (unsigned int e = 0; e < dim; ++e)
+          jacobians.push_back(values[part]->jacobian(q)[e][d]);
+      }
+  }
+
+  dealii::Quadrature<dim> quadrature(const int part) const
+  {
+    // As a tensor product, so that `MappingQ` evaluates it by sum factorisation.
+    if (part == whole_cell) {
+      const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
+      return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
+    }
+    const auto points = points_of<dim>(points_on_faces[part]);
+    return {points, std::vector<double>(points.size(), 1.)};
+  }
+
+  const dealii::Mapping<dim> &mapping;
+  const Rule &rule;
+  FacePoints points_on_faces;
+  HangingCells<dim> hanging_cells;
+  bool is_linear, follows_manifolds;
+
+  dealii::FE_Nothing<dim> no_element;
+  // For each face, then for the cell.
+  std::array<std::unique_ptr<dealii::FEValues<dim>>, whole_cell + 1> values;
+  std::vector<double> jacobians, positions;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "space/numbering.h"
+
+#include <deal.II/lac/affine_constraints.h>
+
+namespace lobatto::internal
+{
+/// Fills the constraints, and finds the owners of all ghosts. Before, the numbering has just the
+/// cells' DoFs. Collective.
+void read_constraints(const dealii::AffineConstraints<double> &constraints, GlobalIndex n_dofs,
+                      Numbering &numbering);
+
+/// The owned DoFs with an inhomogeneity. Throws if the space does not constrain one of them.
+Numbering::Inhomogeneities
+read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
+                     const Numbering &numbering);
+} // namespace lobatto::internal

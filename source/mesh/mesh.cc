@@ -1,0 +1,69 @@
+#include "mesh/mesh.h"
+
+#include <algorithm>
+
+namespace lobatto::internal
+{
+namespace
+{
+/// The first of `known` that is still in use and `suits`, or else what `make` returns.
+template <typename T, typename Suits, typename Make>
+std::shared_ptr<T> reuse_or_make(std::vector<std::weak_ptr<T>> &known, const Suits &suits,
+                                 const Make &make)
+{
+  known.erase(std::remove_if(known.begin(), known.end(),
+                             [](const std::weak_ptr<T> &entry) { return entry.expired(); }),
+              known.end());
+  for (const std::weak_ptr<T> &entry : known)
+    if (std::shared_ptr<T> candidate = entry.lock(); candidate && suits(*candidate))
+      return candidate;
+  std::shared_ptr<T> made = make();
+  known.push_back(made);
+  return made;
+}
+
+// Neither a mapping nor the triangulation tells when it has changed, so all is compared.
+bool are_equal(const Mesh &a, const Mesh &b)
+{
+  return a.user.triangulation == b.user.triangulation && a.device == b.device &&
+         a.user.n_cell_indices == b.user.n_cell_indices &&
+         a.user.cell_indices == b.user.cell_indices && a.user.material_ids == b.user.material_ids &&
+         a.tree == b.tree && a.shapes.has_cells_of(b.shapes) && a.boundary == b.boundary;
+}
+} // namespace
+
+Mesh::Mesh(std::shared_ptr<Backend> device, std::vector<TreePosition> tree, CellShapes shapes,
+           Boundary boundary, UserCells user)
+    : device(std::move(device)), dim(shapes.dimension()), tree(std::move(tree)),
+      shapes(std::move(shapes)), boundary(std::move(boundary)), user(std::move(user))
+{
+}
+
+bool Mesh::serves(const Rule &rule) const
+{
+  return shapes.has_rule(rule) || !(shapes.has_curved_cells() || boundary.has_stored_faces());
+}
+
+std::shared_ptr<const DeviceGeometry> Mesh::place_cells(const std::vector<ElementKind> &kinds) const
+{
+  const std::lock_guard lock(mutex);
+  return reuse_or_make(
+      placements, [&](const DeviceGeometry &known) { return known.order.sorts(kinds); },
+      [&] {
+        return std::make_shared<const DeviceGeometry>(ElementOrder(backend(), dim, kinds), &shapes);
+      });
+}
+
+std::shared_ptr<const Mesh> share_mesh(std::shared_ptr<const Mesh> fresh, const Rule &rule)
+{
+  static std::mutex mutex;
+  static std::vector<std::weak_ptr<const Mesh>> meshes;
+  const std::lock_guard lock(mutex);
+  return reuse_or_make(
+      meshes,
+      [&](const Mesh &known) {
+        return known.is_current() && known.serves(rule) && are_equal(known, *fresh);
+      },
+      [&] { return fresh; });
+}
+} // namespace lobatto::internal

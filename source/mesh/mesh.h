@@ -1,0 +1,67 @@
+#pragma once
+
+#include "mesh/boundary.h"
+#include "mesh/device_geometry.h"
+#include "mesh/tree.h"
+
+#include <atomic>
+#include <memory>
+#include <mutex>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// What ties a mesh to a user's triangulation. Meshes that multigrid derives have none of it.
+struct UserCells
+{
+  /// Only compared, never followed.
+  const void *triangulation = nullptr;
+
+  // By cell.
+  std::vector<unsigned int> material_ids;
+  /// `active_cell_index()`, or `index()` on a level; all are below `n_cell_indices`.
+  std::vector<unsigned int> cell_indices;
+  unsigned int n_cell_indices = 0;
+
+  /// Set when the triangulation is refined or cleared.
+  std::shared_ptr<std::atomic<bool>> changed;
+  /// Ends the watch on the triangulation when it is destroyed.
+  std::shared_ptr<void> watch;
+};
+
+/// One rank's cells, with no DoFs on them. Spaces of any degree share it, and with it the geometry
+/// on the device. Nothing here communicates.
+class Mesh
+{
+public:
+  Mesh(std::shared_ptr<Backend> device, std::vector<TreePosition> tree, CellShapes shapes,
+       Boundary boundary = {}, UserCells user = {});
+
+  Backend &backend() const { return *device; }
+  Index n_cells() const { return static_cast<Index>(tree.size()); }
+
+  bool is_current() const { return !user.changed || !*user.changed; }
+
+  /// Whether the geometry is known at this rule's points. That of straight cells always is.
+  bool serves(const Rule &rule) const;
+
+  /// The cells on the device, sorted by their kinds. Spaces that find the same kinds share them.
+  std::shared_ptr<const DeviceGeometry> place_cells(const std::vector<ElementKind> &kinds) const;
+
+  const std::shared_ptr<Backend> device;
+  const int dim;
+  /// Depth first.
+  const std::vector<TreePosition> tree;
+  const CellShapes shapes;
+  const Boundary boundary;
+  const UserCells user;
+
+private:
+  mutable std::mutex mutex;
+  mutable std::vector<std::weak_ptr<const DeviceGeometry>> placements;
+};
+
+/// A mesh in use that equals `fresh`, comes from the same triangulation and serves `rule`; or else
+/// `fresh` itself.
+std::shared_ptr<const Mesh> share_mesh(std::shared_ptr<const Mesh> fresh, const Rule &rule);
+} // namespace lobatto::internal

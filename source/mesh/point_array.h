@@ -1,0 +1,51 @@
+#pragma once
+
+#include "backend/portable/point_layout.h"
+#include "base/basis.h"
+#include "mesh/element_order.h"
+
+#include <functional>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// Numbers at the points of cells or faces, on the device, as its kernels read them.
+template <typename Number>
+class PointArray
+{
+public:
+  /// Zeros. `order` must outlive the object.
+  PointArray(const ElementOrder &order, Rule rule, Index n_entries);
+
+  Index n_entries() const { return entries; }
+  Size n_points() const { return power(static_cast<int>(rule.points.size()), order.dim); }
+  PointLayout layout() const;
+
+  /// How far apart the arrays of the entries lie.
+  Size stride() const { return order.n_places * n_points(); }
+  Number *data(const Size entry = 0) { return values.data() + entry * stride(); }
+  const Number *data(const Size entry = 0) const { return values.data() + entry * stride(); }
+
+  /// `fill(element, values)` gives [point][entry], with x fastest among the points.
+  void upload(const std::function<void(Index, std::vector<double> &)> &fill);
+
+  /// The same values, handed to `take`.
+  void download(const std::function<void(Index, const std::vector<double> &)> &take) const;
+
+  /// Fills this array from one on other elements. Element e averages the source's elements from
+  /// `first_sources[e]` to before `first_sources[e + 1]`. Equal points are copied.
+  template <typename Source>
+  void average_from(const PointArray<Source> &source, const std::vector<Index> &first_sources);
+
+  /// From an array on the same cells and points, which may be batched otherwise.
+  template <typename Source>
+  void copy_from(const PointArray<Source> &source);
+
+  const ElementOrder &order;
+  const Rule rule;
+
+private:
+  Index entries;
+  Buffer<Number> values;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "space/function_space.h"
+
+#include <memory>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// A coarser space, derived from the finer one's arrays. Each coarse DoF has the name and the owner
+/// of a fine one, and no cell changes its rank.
+struct Coarsening
+{
+  std::shared_ptr<const Mesh> mesh;
+  Basis basis;
+  Numbering numbering;
+  /// Coarse cell c covers the fine cells from `first_child[c]` to before `first_child[c + 1]`: one,
+  /// or a family.
+  std::vector<Index> first_child;
+};
+
+/// The same cells with a lower degree. Collective.
+Coarsening lower_degree(const FunctionSpace &fine, int degree);
+
+/// At degree 1: merges each family whose cells are all active and on this rank. The result need not
+/// be 2:1 balanced, since its constraints are derived algebraically. Collective.
+Coarsening merge_families(const FunctionSpace &fine);
+
+/// Closes the constraints, drops the DoFs that nothing names, and finds the mesh. Before, `coarse`
+/// has all but that, and uses the fine space's DoF numbers. Collective.
+void complete_coarsening(const FunctionSpace &fine, Coarsening &coarse);
+
+/// `first_child` for cells that stay as they are.
+std::vector<Index> same_cells(const Mesh &mesh);
+
+/// A space whose bricks follow from its own shapes and constraints. Collective.
+std::shared_ptr<const FunctionSpace> make_coarse_space(std::shared_ptr<const Mesh> mesh,
+                                                       Basis basis, Numbering numbering);
+} // namespace lobatto::internal

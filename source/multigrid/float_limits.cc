@@ -1,0 +1,65 @@
+#include "multigrid/float_limits.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+
+namespace lobatto::internal
+{
+namespace
+{
+bool is_moderate(const double value)
+{
+  return value > 1e-24 && value < 1e24;
+}
+} // namespace
+
+FloatLimits::FloatLimits(MatrixFreeOperator<double> &coarsest) : space(*coarsest.space)
+{
+  Buffer<double> entries = space.layout()->allocate<double>();
+  coarsest.compute_diagonal(entries.data());
+  diagonal = entries.download();
+  coarsest.fill_start_vector(entries.data());
+  noise = entries.download();
+}
+
+bool FloatLimits::hold_magnitudes() const
+{
+  bool fits = std::all_of(diagonal.begin(), diagonal.end(), is_moderate);
+  const std::array<double, 3> centre = {{0.5, 0.5, 0.5}};
+  std::array<double, 9> columns{}, adjugate{};
+  for (Index cell = 0; fits && cell < space.mesh->n_cells(); ++cell) {
+    space.mesh->shapes.map(cell).jacobian(centre.data(), columns.data());
+    fits = is_moderate(std::abs(adjugate_of_columns(space.dim(), columns.data(), adjugate.data())));
+  }
+  return !space.communicator().any(!fits);
+}
+
+bool FloatLimits::resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const
+{
+  // One step of inverse iteration, which a very soft mode of D⁻¹A dominates.
+  const Communicator &ranks = space.communicator();
+  std::vector<float> load(noise.size());
+  for (Size i = 0; i < load.size(); ++i)
+    load[i] = static_cast<float>(std::sqrt(diagonal[i]) * noise[i]);
+  Buffer<float> rhs, solution;
+  ranks.agree([&] {
+    rhs = Buffer<float>(space.backend(), load);
+    solution = Buffer<float>(space.backend(), load.size());
+  });
+  solver.multiply(solution.data(), rhs.data());
+  const std::vector<float> mode = solution.download();
+  double energy = 0, weight = 0;
+  for (Size i = 0; i < mode.size(); ++i) {
+    energy += double(mode[i]) * load[i];
+    weight += diagonal[i] * mode[i] * mode[i];
+  }
+
+  // The eigenvalue falls with the square of the distance between nodes. Round-off in the mode has
+  // an energy of about ε² = 1e-14, and must stay far below the mode's own.
+  const double shrinkage =
+      std::pow(double(space.layout()->size) / double(finest.layout()->size), 2. / space.dim());
+  constexpr double smallest_eigenvalue = 1e-9;
+  return ranks.sum(energy) * shrinkage >= ranks.sum(weight) * smallest_eigenvalue;
+}
+} // namespace lobatto::internal

@@ -1,0 +1,24 @@
+#pragma once
+
+// Whether a V-cycle in float will work, judged on its coarsest level. Calls are collective.
+
+#include "operators/matrix_free_operator.h"
+
+namespace lobatto::internal
+{
+class FloatLimits
+{
+public:
+  explicit FloatLimits(MatrixFreeOperator<double> &coarsest);
+
+  /// Whether volumes and diagonal entries leave room in float's range for the finer levels.
+  bool hold_magnitudes() const;
+
+  /// Whether the energy of the softest mode is above the round-off in a product on `finest`.
+  bool resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const;
+
+private:
+  const FunctionSpace &space;
+  std::vector<double> diagonal, noise;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "multigrid/scaled_cycle.h"
+#include "operators/matrix_free_operator.h"
+
+namespace lobatto::internal
+{
+/// The levels of the multigrid preconditioner, and a cycle on them in a precision that works. Calls
+/// are collective.
+template <typename Number>
+class Hierarchy
+{
+public:
+  Hierarchy(std::shared_ptr<const MatrixFreeOperator<Number>> matrix, const MultigridData &options);
+
+  void update();
+
+  /// Throws if the last `update` did.
+  AnyCycle<Number> &cycle() const;
+
+  const std::shared_ptr<const MatrixFreeOperator<Number>> matrix;
+
+private:
+  MultigridData options;
+  std::vector<Level> levels;
+  std::unique_ptr<AnyCycle<Number>> current;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <lobatto/solver_options.h>
+
+#include "multigrid/gathering.h"
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// One of multigrid's spaces, and how it follows from the one before.
+struct Level
+{
+  /// On the ranks of the level before.
+  std::shared_ptr<const FunctionSpace> spread;
+  /// As in `Coarsening`, from `spread` to the level before. The first level links to itself.
+  std::vector<Index> first_child;
+  /// Where the work is done: `spread` itself, or the same after `gathering`.
+  std::shared_ptr<const FunctionSpace> space = spread;
+  std::optional<Gathering> gathering = std::nullopt;
+};
+
+/// `finest`, the lower degrees, then coarser meshes until the dense solver can take over. Small
+/// levels gather onto fewer ranks. Collective.
+std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
+                                  const MultigridData &options);
+} // namespace lobatto::internal

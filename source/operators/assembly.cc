@@ -1,0 +1,86 @@
+#include "operators/assembly.h"
+
+namespace lobatto::internal
+{
+namespace
+{
+using Rows = std::vector<GlobalIndex>;
+
+Rows rows_of(const std::vector<Index> &positions, const Rows &numbers)
+{
+  Rows rows;
+  rows.reserve(positions.size());
+  for (const Index position : positions)
+    rows.push_back(numbers[position]);
+  return rows;
+}
+
+Rows by_position(const FunctionSpace &space, const Rows &by_dof)
+{
+  Rows numbers(by_dof.size());
+  for (Index dof = 0; dof < by_dof.size(); ++dof)
+    numbers[space.restriction.positions[dof]] = by_dof[dof];
+  return numbers;
+}
+} // namespace
+
+std::vector<GlobalIndex> names_by_position(const FunctionSpace &space)
+{
+  Rows names(space.numbering.dofs.size());
+  for (Index dof = 0; dof < names.size(); ++dof)
+    names[dof] = space.numbering.dofs.name(dof);
+  return by_position(space, names);
+}
+
+std::vector<GlobalIndex> number_globally(const FunctionSpace &space,
+                                         const std::vector<Index> &selection)
+{
+  Rows owned(space.n_owned(), no_name);
+  GlobalIndex next = space.communicator().offset(selection.size());
+  for (const Index position : selection)
+    owned[position] = next++;
+  Rows by_dof(space.numbering.dofs.size());
+  for (Index dof = 0; dof < space.n_owned(); ++dof)
+    by_dof[dof] = owned[space.restriction.positions[dof]];
+  space.numbering.dofs.import_ghosts(by_dof);
+  return by_position(space, by_dof);
+}
+
+template <typename Number>
+void assemble_pattern(const MatrixFreeOperator<Number> &matrix, const Rows &numbers,
+                      const std::function<void(const Rows &)> &couple)
+{
+  Rows diagonal(1);
+  for (Index position = 0; position < matrix.space->n_owned(); ++position)
+    if (diagonal[0] = numbers[position]; diagonal[0] != no_name)
+      couple(diagonal);
+  for (const auto &term : matrix.terms())
+    term->for_each_pattern(
+        [&](const std::vector<Index> &positions) { couple(rows_of(positions, numbers)); });
+}
+
+template <typename Number>
+void assemble_entries(const MatrixFreeOperator<Number> &matrix, const Rows &numbers,
+                      const std::function<void(const Rows &, const double *)> &add)
+{
+  for (const auto &term : matrix.terms())
+    term->for_each_matrix([&](const ElementMatrix &element) {
+      add(rows_of(element.positions, numbers), element.entries.data());
+    });
+  const FunctionSpace &space = *matrix.space;
+  const double identity = 1;
+  for (const Index dof : space.numbering.constraints.dofs())
+    if (const GlobalIndex row = numbers[space.restriction.positions[dof]];
+        dof < space.n_owned() && row != no_name)
+      add({row}, &identity);
+}
+
+#define LOBATTO_INSTANTIATE(Number)                                                                \
+  template void assemble_pattern(const MatrixFreeOperator<Number> &, const Rows &,                 \
+                                 const std::function<void(const Rows &)> &);                       \
+  template void assemble_entries(const MatrixFreeOperator<Number> &, const Rows &,                 \
+                                 const std::function<void(const Rows &, const double *)> &);
+LOBATTO_INSTANTIATE(float)
+LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
+} // namespace lobatto::internal

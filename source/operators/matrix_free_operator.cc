@@ -1,0 +1,130 @@
+#include "operators/matrix_free_operator.h"
+
+#include "backend/elementwise/constraint_entries.h"
+#include "backend/loops.h"
+#include "base/fail.h"
+
+namespace lobatto::internal
+{
+template <typename Number>
+MatrixFreeOperator<Number>::MatrixFreeOperator(std::shared_ptr<const FunctionSpace> shared_space,
+                                               Form<Number> form)
+    : SystemMatrix<Number>(shared_space->layout(), shared_space->layout()),
+      space(std::move(shared_space))
+{
+  space->communicator().agree([&] { halo = std::make_unique<Halo<Number>>(space->restriction); });
+  replace_form(std::move(form));
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
+{
+  current_terms = space->communicator().agree_on([&] { return make_terms(*space, form); });
+  current_form = std::move(form);
+  n_exclusive = 0;
+  for (const auto &term : current_terms)
+    n_exclusive = std::max(n_exclusive, term->n_exclusive());
+  shared_sums = {};
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::require_linear(const char *user) const
+{
+  space->require_current();
+  require(traits().linear, user, " needs linear physics, but the point function ",
+          form().cells.function->name, " is not linear. Use evaluate_residual.");
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::require_symmetric(const char *user) const
+{
+  require_linear(user);
+  require(form().symmetric, user, " needs a symmetric operator, but the physics ",
+          form().cells.function->name, " or its coefficient is not symmetric.");
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::sum_products(const bool fused, const Number *x,
+                                              const Destination<Number> &destination)
+{
+  halo->overlap(x, destination.shared.owned, n_exclusive, [&](const Part part) {
+    for (const auto &term : current_terms)
+      term->add_product(part, fused, halo->source(x), destination);
+  });
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::multiply(Number *dst, const Number *x)
+{
+  space->require_current();
+  const Index first = n_exclusive;
+  for_each(
+      space->backend(), space->n_owned() - first,
+      StartSums<Number>{dst + first, x + first, space->restriction.is_constrained.data() + first});
+  sum_products(false, x, {first, dst, halo->sums(dst + first, first), {}});
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::multiply_and_update(const Update<Number> &update, const Number *x)
+{
+  space->require_current();
+  const Index first = n_exclusive, n_shared = space->n_owned() - first;
+  // One entry more, so that no rank's array is empty and all ranks allocate in the same call.
+  if (shared_sums.size() == 0)
+    shared_sums = space->communicator().agree_on(
+        [&] { return Buffer<Number>::zeros(space->backend(), n_shared + 1); });
+  sum_products(first > 0, x, {first, nullptr, halo->sums(shared_sums.data(), first), update});
+  for_each(space->backend(), n_shared,
+           FinishSums<Number>{update, shared_sums.data(), x,
+                              space->restriction.is_constrained.data(), first});
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::collect(
+    Number *dst, const std::function<void(const LocalVector<Number> &)> &add)
+{
+  space->backend().set_zero(dst, sizeof(Number) * space->n_owned());
+  halo->collect(dst, add);
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::evaluate_residual(Number *dst, const Number *field)
+{
+  space->require_current();
+  halo->import_from(field);
+  collect(dst, [&](const LocalVector<Number> &sums) {
+    for (const auto &term : current_terms)
+      term->add_residual(halo->source(field), sums);
+  });
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::compute_diagonal(Number *diagonal)
+{
+  require_linear("The diagonal");
+  collect(diagonal, [&](const LocalVector<Number> &sums) {
+    for (const auto &term : current_terms)
+      term->add_diagonal(sums);
+  });
+  for_each(space->backend(), space->n_owned(),
+           SetConstrained<Number>{diagonal, space->restriction.is_constrained.data(), 1});
+}
+
+// Seeded by the cells, since the DoFs' numbers depend on the partition.
+template <typename Number>
+void MatrixFreeOperator<Number>::fill_start_vector(Number *vector)
+{
+  const ElementSet &cells = *space->cells;
+  collect(vector, [&](const LocalVector<Number> &sums) {
+    const auto seeds = cells.order.arrange_from(
+        [&](const Index cell, unsigned long long *seed) { *seed = space->mesh->tree[cell].hash(); },
+        1, 0ULL);
+    for_each(
+        space->backend(), cells.indices.size(),
+        AddCellNoise<Number>{sums, cells.indices.data(), seeds.data(), cells.n_element_dofs()});
+  });
+}
+
+template class MatrixFreeOperator<float>;
+template class MatrixFreeOperator<double>;
+} // namespace lobatto::internal

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "algebra/linear_map.h"
+#include "operators/element_terms.h"
+
+#include <memory>
+
+namespace lobatto::internal
+{
+/// The sum of its terms, Cᵀ K C, on the free DoFs of a space, and the identity on the constrained
+/// ones. Calls are collective.
+template <typename Number>
+class MatrixFreeOperator final : public SystemMatrix<Number>
+{
+public:
+  MatrixFreeOperator(std::shared_ptr<const FunctionSpace> space, Form<Number> form);
+
+  /// If it throws, the operator is unchanged.
+  void replace_form(Form<Number> form);
+
+  const Form<Number> &form() const { return current_form; }
+  const Terms<Number> &terms() const { return current_terms; }
+  const PointTraits &traits() const { return current_form.cells.function->traits(space->dim()); }
+
+  void require_linear(const char *user) const;
+  void require_symmetric(const char *user) const override;
+
+  void multiply(Number *dst, const Number *x) override;
+  void multiply_and_update(const Update<Number> &update, const Number *x) override;
+  void compute_diagonal(Number *diagonal) override;
+  void fill_start_vector(Number *vector) override;
+
+  /// dst = Cᵀ K(field), for the field as it is stored.
+  void evaluate_residual(Number *dst, const Number *field);
+
+  const std::shared_ptr<const FunctionSpace> space;
+
+private:
+  void sum_products(bool fused, const Number *x, const Destination<Number> &destination);
+
+  /// dst = the sum of what `add` contributes on all ranks.
+  void collect(Number *dst, const std::function<void(const LocalVector<Number> &)> &add);
+
+  std::unique_ptr<Halo<Number>> halo;
+  Form<Number> current_form;
+  Terms<Number> current_terms;
+  /// The positions below this are finished by one term.
+  Index n_exclusive = 0;
+  /// The entries that fused products sum. Zero between uses.
+  Buffer<Number> shared_sums;
+};
+} // namespace lobatto::internal

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "solvers/chebyshev.h"
+
+namespace lobatto::internal
+{
+/// Throws if the options make no sense.
+void require_valid(const ChebyshevData &options);
+
+/// Chebyshev over the inverse diagonal, with an upper bound from Lanczos steps unless the options
+/// give one. Throws unless the matrix is symmetric and positive. Collective.
+template <typename Number>
+std::unique_ptr<ChebyshevSmoother<Number>>
+make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix,
+                      const ChebyshevData &options);
+} // namespace lobatto::internal

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "backend/element_kernels.h"
+#include "mesh/device_geometry.h"
+#include "space/resolved_lists.h"
+
+#include <memory>
+#include <optional>
+#include <tuple>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// What a kernel runs over: cells or faces on the device, with one field's basis and index lists.
+/// Nothing here communicates.
+class ElementSet
+{
+public:
+  ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Basis basis,
+             std::shared_ptr<const ResolvedLists> host_lists);
+
+  Size n_element_dofs() const { return host_lists->width; }
+  Size n_points() const { return power(basis.n_points(), order.dim); }
+
+  /// Whether some element of the batch has a mask.
+  bool has_hanging_nodes(const Size batch) const { return hanging[batch]; }
+
+  /// The lists of `count` elements of a batch, from its element `offset` on.
+  template <typename Number>
+  IndexLists<Number> lists(const Size batch, const Index offset, const Index count) const
+  {
+    const Size first = order.batches[batch].first + offset;
+    return {count, host_lists->n_components, indices.data() + first * n_element_dofs(),
+            hanging[batch] ? masks.data() + first : nullptr, hanging_weights<Number>()};
+  }
+
+  template <typename Number>
+  const Number *hanging_weights() const
+  {
+    return std::get<Buffer<Number>>(child_weights).data();
+  }
+
+  /// The lists with no constraint resolved, by place. They are uploaded on first use.
+  const Index *plain_indices() const;
+
+  const std::shared_ptr<const DeviceGeometry> geometry;
+  const ElementOrder &order;
+  const Basis basis;
+  const std::shared_ptr<const ResolvedLists> host_lists;
+  /// By place.
+  const Buffer<Index> indices;
+
+private:
+  Buffer<HangingMask> masks;
+  std::vector<bool> hanging;
+  std::tuple<Buffer<float>, Buffer<double>> child_weights;
+  mutable std::optional<Buffer<Index>> plain_lists;
+};
+} // namespace lobatto::internal

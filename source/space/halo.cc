@@ -1,0 +1,114 @@
+#include "space/halo.h"
+
+#include "backend/elementwise/constraint_entries.h"
+#include "backend/loops.h"
+
+namespace lobatto::internal
+{
+namespace
+{
+ConstraintRows rows_of(const GeneralConstraints &constraints)
+{
+  return {constraints.starts.data(), constraints.positions.data(), constraints.weights.data()};
+}
+
+/// Where position 0 would be, for an array that starts at `first`. Lower positions are not used.
+template <typename Number>
+Number *shifted(Number *array, const Index first)
+{
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<Number *>(reinterpret_cast<std::uintptr_t>(array) -
+                                    sizeof(Number) * first);
+}
+} // namespace
+
+ElementRange range_of(const Batch &batch, const Part part, const Index alignment)
+{
+  if (part == Part::whole)
+    return {0, batch.count};
+  if (batch.touches_halo || part == Part::between)
+    return {0, batch.touches_halo && part == Part::between ? batch.count : 0};
+  const Index half = std::min(batch.count, (batch.count / 2 / alignment + 1) * alignment);
+  return part == Part::during_import ? ElementRange{0, half}
+                                     : ElementRange{half, batch.count - half};
+}
+
+template <typename Number>
+Halo<Number>::Halo(const Restriction &restriction)
+    : restriction(restriction), backend(restriction.layout->backend()),
+      exchange(backend, restriction.layout->communicator, restriction.ghost_plan),
+      values(backend, restriction.ghost_plan.n_ghosts + restriction.general.combinations.size()),
+      partial_sums(Buffer<Number>::zeros(backend, values.size()))
+{
+}
+
+template <typename Number>
+void Halo<Number>::fill_slots(const Number *owned)
+{
+  for_each(backend, restriction.general.combinations.size(),
+           FillSlots<Number>{rows_of(restriction.general), source(owned),
+                             values.data() + restriction.ghost_plan.n_ghosts});
+}
+
+template <typename Number>
+void Halo<Number>::drain_slots(Number *owned)
+{
+  for_each(backend, restriction.general.combinations.size(),
+           DrainSlots<Number>{rows_of(restriction.general), sums(owned),
+                              partial_sums.data() + restriction.ghost_plan.n_ghosts});
+}
+
+template <typename Number>
+void Halo<Number>::import_from(const Number *owned)
+{
+  exchange.start_import(owned);
+  exchange.finish_import(values.data());
+  fill_slots(owned);
+}
+
+template <typename Number>
+void Halo<Number>::export_to(Number *owned)
+{
+  drain_slots(owned);
+  exchange.start_export(partial_sums.data());
+  exchange.finish_export(owned);
+}
+
+template <typename Number>
+void Halo<Number>::collect(Number *owned,
+                           const std::function<void(const LocalVector<Number> &)> &work)
+{
+  try {
+    restriction.layout->communicator.agree([&] { work(sums(owned)); });
+  } catch (...) {
+    partial_sums.set_zero();
+    throw;
+  }
+  export_to(owned);
+}
+
+template <typename Number>
+void Halo<Number>::overlap(const Number *owned_source, Number *owned_sums, const Index first,
+                           const std::function<void(Part)> &work)
+{
+  Number *all_sums = shifted(owned_sums, first);
+  if (restriction.layout->communicator.size() == 1) {
+    fill_slots(owned_source);
+    work(Part::whole);
+    drain_slots(all_sums);
+    return;
+  }
+  exchange.start_import(owned_source);
+  work(Part::during_import);
+  exchange.finish_import(values.data());
+  fill_slots(owned_source);
+  work(Part::between);
+  drain_slots(all_sums);
+  exchange.start_export(partial_sums.data());
+  work(Part::during_export);
+  exchange.finish_export(all_sums);
+}
+
+template class Halo<float>;
+template class Halo<double>;
+} // namespace lobatto::internal

@@ -1,0 +1,1 @@
+lobatto_add_output_tests(bash)
