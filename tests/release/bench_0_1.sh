@@ -1,0 +1,1 @@
+bash "$LOBATTO_SOURCE_DIR/tests/release/0.1/bench.sh"
