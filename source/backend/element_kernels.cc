@@ -29,6 +29,12 @@ bool has_kronecker_kernel(Backend &backend, const Basis &basis)
 }
 
 template <typename Number>
+bool holds_brick(Backend &backend, const int dim, const int side)
+{
+  return backend.gpu() == nullptr || gpu_holds_brick<Number>(*backend.gpu(), dim, side);
+}
+
+template <typename Number>
 Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,
                                                  const Basis &basis)
 {
@@ -59,6 +65,7 @@ PointLayout point_layout(Backend &backend, const int dim, const int n_points_1d)
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> element_kernel(Backend &, const ElementSpec &,            \
                                                         const Basis &);                            \
+  template bool holds_brick<Number>(Backend &, int, int);                                          \
   template Launcher<KroneckerWork, Number> kronecker_kernel(Backend &, const KroneckerSpec &,      \
                                                             const Basis &);                        \
   template Launcher<TransferWork, Number> transfer_kernel(Backend &, const TransferSpec &,         \

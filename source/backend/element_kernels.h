@@ -49,6 +49,10 @@ Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec
 
 bool has_kronecker_kernel(Backend &backend, const Basis &basis);
 
+/// Whether the Kronecker kernel has room for a brick with `side` nodes along each axis.
+template <typename Number>
+bool holds_brick(Backend &backend, int dim, int side);
+
 template <typename Number>
 Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,
                                                  const Basis &basis);

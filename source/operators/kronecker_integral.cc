@@ -27,6 +27,16 @@ bool constant_on_bricks(const FunctionSpace &space, const CellIntegrand<Number> 
             return false;
   return true;
 }
+
+template <typename Number>
+bool holds_all_bricks(const FunctionSpace &space)
+{
+  const std::vector<BrickGroup> &groups = space.restriction.order.bricks;
+  return std::all_of(groups.begin(), groups.end(), [&](const BrickGroup &group) {
+    return holds_brick<Number>(space.backend(), space.dim(),
+                               space.basis.degree() * group.cells_per_side() + 1);
+  });
+}
 } // namespace
 
 template <typename Number>
@@ -35,8 +45,8 @@ KroneckerIntegral<Number>::KroneckerIntegral(const FunctionSpace &space,
     : space(space), applies(qualifies(space, integrand)),
       exclusive(space.restriction.n_cell_exclusive)
 {
-  const bool with_bricks =
-      applies && !space.restriction.bricks.empty() && constant_on_bricks(space, integrand);
+  const bool with_bricks = applies && !space.restriction.bricks.empty() &&
+                           holds_all_bricks<Number>(space) && constant_on_bricks(space, integrand);
   if (with_bricks)
     add_bricks(integrand);
   const ElementSet &cells = *space.cells;

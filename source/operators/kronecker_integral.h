@@ -10,8 +10,8 @@
 namespace lobatto::internal
 {
 /// The fast path for scalar diffusion and reaction that are constant on each cell: it takes the
-/// Cartesian cells, as bricks if the coefficients are constant on those too. Nothing here
-/// communicates.
+/// Cartesian cells, as bricks if the coefficients are constant on those too and the device has
+/// room for them. Nothing here communicates.
 template <typename Number>
 class KroneckerIntegral
 {

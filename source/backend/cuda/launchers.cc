@@ -8,6 +8,10 @@ namespace lobatto::internal
 {
 namespace
 {
+// The most that a kernel's arguments may take on GPUs before Volta.
+static_assert(std::max({sizeof(ElementArguments<double>), sizeof(KroneckerArguments<double>),
+                        sizeof(TransferArguments<double>)}) <= 4096);
+
 // Template arguments as text.
 
 std::string text(const int value)
@@ -20,9 +24,10 @@ std::string text(const bool value)
   return value ? "true" : "false";
 }
 
-std::string text(const BlockShape &block)
+std::string text(const BlockShape &block, const bool one_buffer = false)
 {
-  return instantiation_name("Thread", {text(block.dim), text(block.side), text(block.n_elements)});
+  return instantiation_name(
+      "Thread", {text(block.dim), text(block.side), text(block.n_elements), text(one_buffer)});
 }
 
 template <typename Enum>
@@ -46,6 +51,12 @@ BlockShape fit(const Gpu &gpu, BlockShape block, const Bytes &shared_bytes)
   return block;
 }
 
+template <typename Number>
+std::size_t kronecker_shared_bytes(const BlockShape &block)
+{
+  return 2 * sizeof(Number) * block.n_elements * block.tile_size();
+}
+
 LaunchShape launch_shape(const BlockShape &block, const Index n_elements,
                          const std::size_t shared_bytes, const Index n_block_rows = 1)
 {
@@ -60,17 +71,20 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
 {
   const PointTraits &traits = spec.function->traits(spec.dim);
   const bool with_gradient = traits.reads_gradient || traits.tests_gradient;
+  const int side = std::max(basis.n_nodes(), basis.n_points());
+  const bool one_buffer =
+      sizeof(Number) * BlockShape{spec.dim, side, 1}.element_kernel_storage(with_gradient) >
+      gpu.limits().shared_bytes_per_block;
   const auto shared_bytes = [=](const BlockShape &block) {
-    return sizeof(Number) * block.element_kernel_storage(with_gradient);
+    return sizeof(Number) * block.element_kernel_storage(with_gradient && !one_buffer);
   };
-  const Tuning tuning =
-      tune_element_kernel(spec, std::max(basis.n_nodes(), basis.n_points()), sizeof(Number));
+  const Tuning tuning = tune_element_kernel(spec, side, sizeof(Number));
   const BlockShape block = fit(gpu, tuning.block, shared_bytes);
 
   const bool diagonal = spec.task == ElementTask::diagonal;
   const bool folded = !diagonal && basis.symmetric() && basis.n_nodes() > 2;
   std::vector<std::string> parameters = {spec.function->name, type_name(typeid(Number)),
-                                         text(block), text(basis.n_nodes()),
+                                         text(block, one_buffer), text(basis.n_nodes()),
                                          text(basis.n_points())};
   if (diagonal)
     parameters.push_back(enum_text(spec.geometry));
@@ -99,12 +113,16 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
 }
 
 template <typename Number>
+bool gpu_holds_brick(const Gpu &gpu, const int dim, const int side)
+{
+  return kronecker_shared_bytes<Number>({dim, side, 1}) <= gpu.limits().shared_bytes_per_block;
+}
+
+template <typename Number>
 Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSpec &spec,
                                                      const Basis &basis)
 {
-  const auto shared_bytes = [](const BlockShape &block) {
-    return 2 * sizeof(Number) * block.n_elements * block.tile_size();
-  };
+  const auto shared_bytes = kronecker_shared_bytes<Number>;
   const Tuning tuning =
       tune_kronecker_kernel(spec, spec.cells_per_side * basis.degree() + 1, sizeof(Number));
   const BlockShape block = fit(gpu, tuning.block, shared_bytes);
@@ -157,6 +175,7 @@ Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> gpu_element_kernel(Gpu &, const ElementSpec &,            \
                                                             const Basis &);                        \
+  template bool gpu_holds_brick<Number>(const Gpu &, int, int);                                    \
   template Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &, const KroneckerSpec &,      \
                                                                 const Basis &);                    \
   template Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &, const TransferSpec &,         \

@@ -10,6 +10,9 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
                                                  const Basis &basis);
 
 template <typename Number>
+bool gpu_holds_brick(const Gpu &gpu, int dim, int side);
+
+template <typename Number>
 Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSpec &spec,
                                                      const Basis &basis);
 

@@ -24,7 +24,18 @@ constexpr Index no_index = ~0U;
 template <typename Number>
 LOBATTO_INLINE void atomic_add(Number *target, const Number value)
 {
-#ifdef __CUDACC_RTC__
+#if defined(__CUDACC_RTC__) && __CUDA_ARCH__ < 600
+  // Maxwell has this operation for floats alone.
+  if constexpr (sizeof(Number) == sizeof(double)) {
+    auto *bits = reinterpret_cast<unsigned long long *>(target);
+    unsigned long long found = *bits, expected = 0;
+    do {
+      expected = found;
+      found = atomicCAS(bits, expected, __double_as_longlong(__longlong_as_double(found) + value));
+    } while (found != expected);
+  } else
+    atomicAdd(target, value);
+#elif defined(__CUDACC_RTC__)
   atomicAdd(target, value);
 #else
   *target += value; // a CPU rank has one thread

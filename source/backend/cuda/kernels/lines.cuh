@@ -16,10 +16,12 @@
 
 namespace lobatto::internal
 {
-template <int dim_, int side_, int n_elements_>
+template <int dim_, int side_, int n_elements_, bool one_buffer_ = false>
 struct Thread
 {
   static constexpr int dim = dim_, side = side_, n_elements = n_elements_;
+  /// Channels turn one after the other, for a GPU whose shared memory cannot hold them all.
+  static constexpr bool one_buffer = one_buffer_;
   static constexpr int per_element = power(side, dim - 1);
 
   static constexpr BlockShape shape() { return {dim, side, n_elements}; }

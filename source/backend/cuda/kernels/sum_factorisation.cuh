@@ -159,9 +159,33 @@ private:
       contract<transpose, add>(arguments.derivative, in, out);
   }
 
+  template <int n_put, int n_taken, typename AnyTurn>
+  static LOBATTO_INLINE void turn_alone(const AnyTurn &turn, const Number (&in)[n_put],
+                                        Number (&out)[n_taken])
+  {
+    __syncthreads();
+    turn.put(0, in);
+    __syncthreads();
+    turn.template take<n_put>(0, out);
+  }
+
   template <int axis, bool with_gradient, typename AnyTurn>
   LOBATTO_INLINE void sweep_and_turn(const AnyTurn &turn, Number (&lines)[dim][n]) const
   {
+    if constexpr (Layout::one_buffer) {
+      // Downward, since the derivative is taken of lines[0].
+      LOBATTO_UNROLL
+      for (int d = dim - 1; d >= 0; --d)
+        if (d == 0 || (with_gradient && d >= axis)) {
+          Number swept[q];
+          if (d == axis)
+            differentiate<false>(lines[0], swept);
+          else
+            interpolate<false>(lines[d], swept);
+          turn_alone(turn, swept, lines[d]);
+        }
+      return;
+    }
     __syncthreads();
     LOBATTO_UNROLL
     for (int d = 0; d < dim; ++d)
@@ -183,17 +207,22 @@ private:
   template <int axis, bool with_gradient, typename AnyTurn>
   LOBATTO_INLINE void turn_and_sweep(const AnyTurn &turn, Number (&lines)[dim][n]) const
   {
-    __syncthreads();
-    LOBATTO_UNROLL
-    for (int d = 0; d < dim; ++d)
-      if (d == 0 || (with_gradient && d >= axis))
-        turn.put(d, lines[d]);
-    __syncthreads();
+    if constexpr (!Layout::one_buffer) {
+      __syncthreads();
+      LOBATTO_UNROLL
+      for (int d = 0; d < dim; ++d)
+        if (d == 0 || (with_gradient && d >= axis))
+          turn.put(d, lines[d]);
+      __syncthreads();
+    }
     LOBATTO_UNROLL
     for (int d = 0; d < dim; ++d)
       if (d == 0 || (with_gradient && d >= axis)) {
         Number turned[q];
-        turn.template take<n>(d, turned);
+        if constexpr (Layout::one_buffer)
+          turn_alone(turn, lines[d], turned);
+        else
+          turn.template take<n>(d, turned);
         if (d == axis)
           differentiate<true, true>(turned, lines[0]);
         else
