@@ -3,13 +3,24 @@
 #include "api/arguments.h"
 #include "multigrid/hierarchy.h"
 
-#include <boost/format.hpp>
-
+#include <array>
+#include <cstdio>
 #include <ostream>
 
 namespace lobatto
 {
 using namespace internal;
+
+namespace
+{
+template <typename... Values>
+std::string printed(const char *format, const Values... values)
+{
+  std::array<char, 1024> text{};
+  std::snprintf(text.data(), text.size(), format, values...);
+  return text.data();
+}
+} // namespace
 
 template <typename Number>
 Multigrid<Number>::Multigrid(const Operator<Number> &matrix, const AdditionalData &data)
@@ -52,12 +63,13 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
       << (measure_time ? "         ms" : "") << '\n';
   for (const LevelSummary &level : levels) {
     const auto [low, high] = level.eigenvalue_bounds;
-    const std::string bounds = high > 0 ? str(boost::format("%.3f to %.3f") % low % high) : "";
-    out << boost::format("%6d %12d %6d  %-6s  %-9s  %-17s %10.1f") % level.degree % level.n_dofs %
-               level.n_ranks % (level.in_float ? "float" : "double") % level.method % bounds %
-               (static_cast<double>(level.bytes) / (1 << 20));
+    const std::string bounds = high > 0 ? printed("%.3f to %.3f", low, high) : "";
+    out << printed("%6d %12zu %6d  %-6s  %-9s  %-17s %10.1f", int(level.degree),
+                   std::size_t(level.n_dofs), int(level.n_ranks),
+                   level.in_float ? "float" : "double", level.method.c_str(), bounds.c_str(),
+                   static_cast<double>(level.bytes) / (1 << 20));
     if (measure_time)
-      out << boost::format(" %10.3f") % (1e3 * level.seconds);
+      out << printed(" %10.3f", 1e3 * level.seconds);
     out << '\n';
   }
 }

@@ -1,21 +1,32 @@
 #include "backend/cuda/kernel_cache.h"
 
-#include <boost/uuid/name_generator_sha1.hpp>
-#include <boost/uuid/nil_generator.hpp>
-#include <boost/uuid/random_generator.hpp>
-#include <boost/uuid/uuid_io.hpp>
-
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
+#include <random>
 
 namespace lobatto::internal
 {
 namespace
 {
+/// FNV-1a with 128 bits, in hexadecimal. The Boost that deal.II bundles need not have a hash.
 std::string digest(const std::string &bytes)
 {
-  return to_string(boost::uuids::name_generator_sha1(boost::uuids::nil_uuid())(bytes));
+  using Word = __uint128_t;
+  constexpr Word prime = (Word(1) << 88U) + 0x13b;
+  Word hash = (Word(0x6c62272e07bb0142) << 64U) + 0x62b821756295c58d;
+  for (const unsigned char byte : bytes)
+    hash = (hash ^ byte) * prime;
+  std::string text;
+  for (int shift = 124; shift >= 0; shift -= 4)
+    text += "0123456789abcdef"[(hash >> shift) % 16];
+  return text;
+}
+
+std::string random_name()
+{
+  std::random_device random;
+  return std::to_string(random()) + "-" + std::to_string(random());
 }
 
 std::filesystem::path cache_folder()
@@ -59,7 +70,7 @@ void KernelCacheEntry::write(const CompiledKernel &kernel) const
   std::error_code error;
   std::filesystem::create_directories(path.parent_path(), error);
   // The rename is atomic, so no reader sees half a file.
-  const auto draft = path.parent_path() / to_string(boost::uuids::random_generator()());
+  const auto draft = path.parent_path() / random_name();
   std::ofstream file(draft, std::ios::binary);
   file << digest(kernel.symbol + kernel.image) << '\n' << kernel.symbol << '\n' << kernel.image;
   file.close();
