@@ -9,13 +9,7 @@ deal_ii_initialize_cached_variables()
 project(lobatto VERSION 0.1.0 LANGUAGES CXX
         DESCRIPTION "Matrix-free operators and multigrid for deal.II on GPUs and CPUs")
 
-foreach(feature MPI p4est Trilinos)
-  string(TOUPPER "DEAL_II_WITH_${feature}" flag)
-  if(NOT ${flag})
-    message(FATAL_ERROR "Lobatto needs a deal.II with ${feature}, and the one in ${DEAL_II_PATH} "
-                        "has none. Build deal.II with -D${flag}=ON, or set DEAL_II_DIR to another.")
-  endif()
-endforeach()
+include(cmake/deal-ii.cmake)
 
 # A project that fetches Lobatto gets the library alone.
 string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
@@ -38,10 +32,8 @@ include(cmake/lobatto-programs.cmake)
 add_subdirectory(source)
 
 if(LOBATTO_BUILD_APPLICATIONS)
-  if(NOT DEAL_II_WITH_MUPARSER)
-    message(FATAL_ERROR "lobatto-solve needs a deal.II with muParser. Build deal.II with "
-                        "-DDEAL_II_WITH_MUPARSER=ON, or Lobatto with -DLOBATTO_BUILD_APPLICATIONS=OFF.")
-  endif()
+  lobatto_require_features("lobatto-solve and lobatto-bench need" "p4est;muParser"
+                           "build Lobatto with -DLOBATTO_BUILD_APPLICATIONS=OFF")
   file(GLOB applications CONFIGURE_DEPENDS applications/*/CMakeLists.txt)
   foreach(application ${applications})
     get_filename_component(folder "${application}" DIRECTORY)
@@ -55,6 +47,7 @@ if(is_top_level)
   include(cmake/debian-package.cmake)
   include(cmake/reference.cmake)
   if(BUILD_TESTING)
+    lobatto_require_features("Lobatto's tests need" p4est "build Lobatto with -DBUILD_TESTING=OFF")
     enable_testing()
     add_subdirectory(tests)
   endif()

@@ -1,7 +1,5 @@
 # The library. What includes no deal.II header is optimised in every build type.
 
-find_package(MPI REQUIRED COMPONENTS CXX)
-find_package(LAPACK REQUIRED)
 if(LOBATTO_WITH_CUDA)
   find_package(CUDAToolkit 12 QUIET)
 endif()
@@ -17,7 +15,7 @@ if(LOBATTO_WITH_CUDA AND TARGET CUDA::nvrtc)
   set(LOBATTO_CUDA_VERSION ${CUDAToolkit_VERSION} PARENT_SCOPE)
 else()
   message(STATUS "Lobatto: no CUDA Toolkit (12 or later) is used; building the CPU back end alone")
-  list(FILTER backend_sources EXCLUDE REGEX "/(compiler|cuda_backend|driver)\\.cc$")
+  list(FILTER backend_sources EXCLUDE REGEX "/(compiler|cuda_backend|driver|survey)\\.cc$")
 endif()
 
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -41,7 +39,7 @@ target_include_directories(lobatto_internals INTERFACE . ../include)
 target_compile_features(lobatto_internals INTERFACE cxx_std_17)
 target_compile_options(lobatto_internals INTERFACE -Wall -Wextra -Wno-unknown-pragmas
                        $<$<BOOL:${LOBATTO_WARNINGS_AS_ERRORS}>:-Werror>)
-target_link_libraries(lobatto_internals INTERFACE MPI::MPI_CXX)
+target_include_directories(lobatto_internals SYSTEM INTERFACE ${LOBATTO_DEAL_II_INCLUDES})
 target_compile_definitions(lobatto_internals INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
 foreach(isa ${LOBATTO_INSTRUCTION_SETS})
   string(TOUPPER ${isa} isa)
@@ -78,4 +76,4 @@ target_compile_features(lobatto PUBLIC cxx_std_17)
 target_include_directories(lobatto PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 # deal.II's macro uses the plain signature, which would hand these on to users.
 set_property(TARGET lobatto APPEND PROPERTY LINK_LIBRARIES
-             lobatto_internals LAPACK::LAPACK ${cuda_libraries})
+             lobatto_internals ${LOBATTO_OWN_LAPACK} ${cuda_libraries})

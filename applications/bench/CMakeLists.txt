@@ -1,5 +1,4 @@
 # Peers, to be timed in the same run.
-find_package(LAPACK REQUIRED)
 if(LOBATTO_HAS_CUDA)
   find_package(CUDAToolkit QUIET)
 endif()
@@ -8,7 +7,7 @@ if(TARGET CUDA::cusparse AND EXISTS "${CUDAToolkit_INCLUDE_DIRS}/cusparse.h")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
-lobatto_add_program(lobatto-bench SOURCES ${sources} OPTIONS -O1 LIBRARIES LAPACK::LAPACK ${cusparse})
+lobatto_add_program(lobatto-bench SOURCES ${sources} OPTIONS -O1 LIBRARIES ${LOBATTO_OWN_LAPACK} ${cusparse})
 if(cusparse)
   target_compile_definitions(lobatto-bench-objects PRIVATE LOBATTO_BENCH_WITH_CUSPARSE)
 endif()

@@ -61,6 +61,10 @@ std::optional<double> time_cusparse(const Stopwatch &stopwatch,
     return std::nullopt;
   constexpr cudaDataType type = sizeof(Number) == sizeof(double) ? CUDA_R_64F : CUDA_R_32F;
   const std::size_t m = matrix.row_starts.size() - 1, n = matrix.n_columns;
+  cudaPointerAttributes place{};
+  check(cudaPointerGetAttributes(&place, x));
+  if (place.type == cudaMemoryTypeDevice)
+    check(cudaSetDevice(place.device));
   const auto starts = upload(matrix.row_starts), columns = upload(matrix.columns),
              values = upload(matrix.values);
   const auto library = make(cusparseCreate, cusparseDestroy);

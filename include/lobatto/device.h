@@ -7,21 +7,23 @@
 
 namespace lobatto
 {
-/// Where vectors live and kernels run. A cheap shared handle.
+/// Where vectors live and kernels run. A cheap shared handle. No call of Lobatto changes which CUDA
+/// context, and so which device of the CUDA runtime, is current for its caller.
 class Device
 {
 public:
-  /// A GPU if there is one, else the CPU. The ranks of a node spread over its GPUs. The environment
+  /// A GPU if there is one that Lobatto can run on, else the CPU. The ranks of a node spread over
+  /// its usable GPUs. Why a GPU was passed over is written to standard error, once. The environment
   /// variable `LOBATTO_DEVICE`, set to `cpu` or `cuda`, overrides the choice. Not collective.
   static Device automatic();
 
   /// The CPU, with the widest instruction set that it has.
   static Device cpu();
 
-  /// The GPU for this rank, as `automatic()` picks it. Throws if there is none.
+  /// The GPU for this rank, as `automatic()` picks it. Throws with the reason if there is none.
   static Device cuda();
 
-  /// The GPU with this ordinal. Throws if there is none.
+  /// The GPU with this ordinal. Throws with the reason if Lobatto cannot run on it.
   static Device cuda(int ordinal);
 
   /// For example "CPU (AVX2)" or "NVIDIA H100 80GB HBM3".

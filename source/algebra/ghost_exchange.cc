@@ -3,14 +3,15 @@
 #include "backend/elementwise/ghost_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
+#include "base/mpi_gpu_support.h"
 
 namespace lobatto::internal
 {
 namespace
 {
-Memory message_memory()
+Memory message_memory(Backend &backend)
 {
-  return mpi_is_cuda_aware() ? Memory::device : Memory::host_visible;
+  return backend.gpu() != nullptr && mpi_takes_gpu_memory() ? Memory::device : Memory::host_visible;
 }
 } // namespace
 
@@ -55,8 +56,8 @@ template <typename Number>
 GhostExchange<Number>::GhostExchange(Backend &backend, Communicator communicator,
                                      const GhostPlan &plan)
     : backend(backend), communicator(std::move(communicator)), plan(plan),
-      shared_entries(backend, plan.shared_positions.size(), message_memory()),
-      ghost_entries(backend, plan.n_ghosts, message_memory())
+      shared_entries(backend, plan.shared_positions.size(), message_memory(backend)),
+      ghost_entries(backend, plan.n_ghosts, message_memory(backend))
 {
 }
 
@@ -113,11 +114,13 @@ void GhostExchange<Number>::finish(const Direction direction)
 {
   if (plan.owners.empty() && plan.readers.empty())
     return;
-  if (backend.gpu() != nullptr) {
-    backend.wait_for_mark();
-    post(direction);
-  }
-  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  backend.run_in_context([&] {
+    if (backend.gpu() != nullptr) {
+      backend.wait_for_mark();
+      post(direction);
+    }
+    MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  });
   requests.clear();
 }
 

@@ -1,10 +1,12 @@
 #include <lobatto/device.h>
 
-#include "backend/backend.h"
+#include "backend/cuda/gpu_choice.h"
 #include "base/communicator.h"
 #include "base/fail.h"
 
 #include <cstdlib>
+#include <iostream>
+#include <mutex>
 #include <utility>
 
 namespace lobatto
@@ -24,12 +26,25 @@ int rank_on_node()
   return rank;
 }
 
-int require_gpus()
+/// Made once, so that all calls agree even if a busy GPU becomes free.
+const internal::GpuChoice &gpu_of_this_rank()
 {
-  std::string reason;
-  const int n_gpus = internal::count_cuda_devices(reason);
-  internal::require(n_gpus > 0, "There is no CUDA device: ", reason, ".");
-  return n_gpus;
+  static const internal::GpuChoice choice = internal::choose_gpu(rank_on_node());
+  return choice;
+}
+
+/// That GPU or else the CPU. Says once why any GPU was passed over.
+std::shared_ptr<internal::Backend> best_backend()
+{
+  const internal::GpuChoice &choice = gpu_of_this_rank();
+  std::shared_ptr<internal::Backend> backend =
+      choice.backend ? choice.backend : internal::cpu_backend();
+  static std::once_flag told;
+  std::call_once(told, [&] {
+    if (!choice.news.empty())
+      std::cerr << "Lobatto runs on " + backend->name() + ": " + choice.news + ".\n";
+  });
+  return backend;
 }
 } // namespace
 
@@ -45,8 +60,7 @@ Device Device::automatic()
     return cuda();
   internal::require(choice.empty() || choice == "auto", "LOBATTO_DEVICE is \"", choice,
                     "\", but must be auto, cpu or cuda.");
-  std::string reason;
-  return internal::count_cuda_devices(reason) > 0 ? cuda() : cpu();
+  return Device(best_backend());
 }
 
 Device Device::cpu()
@@ -56,14 +70,13 @@ Device Device::cpu()
 
 Device Device::cuda()
 {
-  return cuda(rank_on_node() % require_gpus());
+  const internal::GpuChoice &choice = gpu_of_this_rank();
+  internal::require(choice.backend != nullptr, "There is no CUDA device: ", choice.reasons, ".");
+  return Device(best_backend());
 }
 
 Device Device::cuda(const int ordinal)
 {
-  const int n_gpus = require_gpus();
-  internal::require(ordinal >= 0 && ordinal < n_gpus, "There is no CUDA device ", ordinal,
-                    ": the ordinals are 0 to ", n_gpus - 1, ".");
   return Device(internal::cuda_backend(ordinal));
 }
 

@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace lobatto::internal
 {
@@ -53,6 +54,9 @@ public:
   /// waits nor allocates, and always queues the same calls.
   virtual std::function<void()> record(const std::function<void()> &work) { return work; }
 
+  /// Runs calls to another library, such as MPI, that is handed this device's memory.
+  virtual void run_in_context(const std::function<void()> &calls) { calls(); }
+
 protected:
   /// Returns null when memory runs out.
   virtual void *try_allocate(std::size_t bytes, Memory kind) = 0;
@@ -64,8 +68,33 @@ private:
 
 std::shared_ptr<Backend> cpu_backend();
 
-/// The number of usable GPUs. If there is none, `reason` says why.
-int count_cuda_devices(std::string &reason);
+struct CudaCard
+{
+  std::string name;
+  /// Why no kernel can run on it. Empty if the driver and NVRTC both support it.
+  std::string obstacle;
+};
 
-std::shared_ptr<Backend> cuda_backend(int ordinal);
+/// What the driver tells without opening a GPU.
+struct CudaSurvey
+{
+  /// By ordinal.
+  std::vector<CudaCard> cards;
+  /// Why there are none.
+  std::string absence;
+  /// Set if a driver is installed but fails, and so may hide a GPU.
+  bool driver_fails = false;
+};
+
+CudaSurvey survey_cuda();
+
+struct OpenedCard
+{
+  /// Null if there is an obstacle.
+  std::shared_ptr<Backend> backend;
+  std::string obstacle;
+};
+
+/// For a card of the survey with no obstacle. Succeeds only if a kernel compiles and loads.
+OpenedCard open_cuda_card(int ordinal);
 } // namespace lobatto::internal

@@ -5,10 +5,6 @@
 #include <new>
 #include <string>
 
-#ifdef OPEN_MPI
-#include <mpi-ext.h>
-#endif
-
 namespace lobatto::internal
 {
 bool mpi_is_running()
@@ -17,15 +13,6 @@ bool mpi_is_running()
   MPI_Initialized(&started);
   MPI_Finalized(&ended);
   return started != 0 && ended == 0;
-}
-
-bool mpi_is_cuda_aware()
-{
-#if defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA)
-  return mpi_is_running() && MPIX_Query_cuda_support() == 1;
-#else
-  return false;
-#endif
 }
 
 Communicator::Communicator(MPI_Comm original) : user_communicator(original)

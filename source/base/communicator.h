@@ -84,7 +84,4 @@ private:
 };
 
 bool mpi_is_running();
-
-/// Whether the MPI library reports that it takes pointers to GPU memory.
-bool mpi_is_cuda_aware();
 } // namespace lobatto::internal

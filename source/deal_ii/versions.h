@@ -5,6 +5,14 @@
 
 #include <deal.II/base/config.h>
 
+// A macro, since an alias would need deal.II's large multigrid headers here.
+#if DEAL_II_VERSION_GTE(9, 8, 0)
+#define LOBATTO_COARSENING_TRANSFER(dim, Vector)                                                   \
+  dealii::MGTransferMatrixFree<dim, typename Vector::value_type>
+#else
+#define LOBATTO_COARSENING_TRANSFER(dim, Vector) dealii::MGTransferGlobalCoarsening<dim, Vector>
+#endif
+
 namespace lobatto::internal
 {
 template <typename Triangulation>

@@ -1,6 +1,13 @@
 # A GPU that runs the kernels' text on the host, for machines that have none.
 
-find_library(LOBATTO_BOOST_CONTEXT NAMES libboost_context.a boost_context REQUIRED)
+# Beside the Boost headers that deal.II uses, if it is there.
+set(boost_headers ${DEAL_II_INCLUDE_DIRS})
+if(TARGET dealii::interface_boost)
+  get_target_property(boost_headers dealii::interface_boost INTERFACE_INCLUDE_DIRECTORIES)
+endif()
+list(TRANSFORM boost_headers APPEND /.. OUTPUT_VARIABLE boost_prefixes)
+find_library(LOBATTO_BOOST_CONTEXT NAMES libboost_context.a boost_context NAMES_PER_DIR
+             HINTS ${boost_prefixes} PATH_SUFFIXES lib lib64 REQUIRED)
 
 lobatto_quote_file(running_thread "${CMAKE_CURRENT_SOURCE_DIR}/running_thread.h")
 lobatto_quote_file(cuda_words "${CMAKE_CURRENT_SOURCE_DIR}/cuda_words.cuh")

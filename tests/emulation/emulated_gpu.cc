@@ -5,6 +5,8 @@
 #include "block_scheduler.h"
 #include "host_compiler.h"
 
+#include <algorithm>
+#include <cstdlib>
 #include <cstring>
 #include <new>
 #include <optional>
@@ -16,12 +18,30 @@ using namespace internal;
 
 namespace
 {
+struct Card
+{
+  int compute_capability;
+  std::size_t shared_kibibytes;
+};
+
+Card card_under_test()
+{
+  const std::map<std::string, Card> cards = {
+      {"H100", {90, 227}}, {"T4", {75, 64}}, {"GTX 980", {52, 48}}};
+  const char *setting = std::getenv("LOBATTO_TEST_CARD");
+  const auto card = cards.find(setting != nullptr ? setting : "H100");
+  require(card != cards.end(), "LOBATTO_TEST_CARD names no card that is emulated.");
+  return card->second;
+}
+
 class EmulatedGpu final : public Gpu
 {
 public:
+  explicit EmulatedGpu(const Card &card) : card(card) {}
+
   std::string name() const override { return "emulated GPU"; }
 
-  Limits limits() const override { return {2, std::size_t(227) << 10U}; }
+  Limits limits() const override { return {2, card.shared_kibibytes << 10U}; }
 
   void upload(void *destination, const void *source, const std::size_t bytes) override
   {
@@ -73,7 +93,7 @@ public:
             shape.n_threads, " threads.");
     require(shape.shared_bytes <= limits().shared_bytes_per_block, "A kernel needs ",
             shape.shared_bytes, " bytes of shared memory, but the GPU has ",
-            limits().shared_bytes_per_block, ". Use fewer quadrature points.");
+            limits().shared_bytes_per_block, ".");
     const auto *kernel = static_cast<const EmulatedKernel *>(handle);
     const auto *bytes = static_cast<const char *>(argument);
     queue([kernel, shape, copy = std::vector<char>(bytes, bytes + kernel->argument_bytes)] {
@@ -98,7 +118,7 @@ private:
   Kernel load(const KernelName &name) override
   {
 #ifdef LOBATTO_HAS_CUDA
-    compile_kernel(name, 90);
+    compile_kernel(name, std::max(card.compute_capability, known_architectures().front()));
 #endif
     return &load_for_host(name);
   }
@@ -116,6 +136,7 @@ private:
     ::operator delete(memory, alignment);
   }
 
+  Card card;
   std::optional<Calls> graph;
 };
 } // namespace
@@ -123,7 +144,8 @@ private:
 std::shared_ptr<Backend> emulated_gpu()
 {
   // Never destroyed: deal.II's vector pool frees memory after `main`.
-  static const auto *const gpu = new std::shared_ptr<Backend>(std::make_shared<EmulatedGpu>());
+  static const auto *const gpu =
+      new std::shared_ptr<Backend>(std::make_shared<EmulatedGpu>(card_under_test()));
   return *gpu;
 }
 } // namespace lobatto::testing

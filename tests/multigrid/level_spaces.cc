@@ -8,6 +8,8 @@
 
 #include <lobatto/chebyshev.h>
 
+#include <deal.II/base/quadrature_lib.h>
+
 #include <deal.II/distributed/tria.h>
 
 #include <deal.II/dofs/dof_tools.h>
@@ -125,8 +127,8 @@ public:
       if (l > 0)
         transfers[l].reinit(dofs[l], dofs[l - 1], constraints[l], constraints[l - 1]);
     }
-    const dealii::MGTransferGlobalCoarsening<dim, LevelVector> transfer(
-        transfers, [&](const unsigned int l, LevelVector &vector) {
+    const LOBATTO_COARSENING_TRANSFER(dim, LevelVector)
+        transfer(transfers, [&](const unsigned int l, LevelVector &vector) {
           matrices[l].initialize_dof_vector(vector);
         });
     solve_with(matrices[top], dofs[top], matrices, transfer);

@@ -4,6 +4,8 @@
 #include "support/reference.h"
 #include "support/report.h"
 
+#include <deal.II/base/quadrature_lib.h>
+
 #include <optional>
 
 namespace lobatto::testing

@@ -28,6 +28,11 @@ using namespace dealii;
 using HostVector = LinearAlgebra::distributed::Vector<double>;
 using LevelMatrix = lobatto::Operator<double>;
 using Smoother = lobatto::Chebyshev<double>;
+#if DEAL_II_VERSION_GTE(9, 8, 0)
+using Transfer = MGTransferMatrixFree<2, double>;
+#else
+using Transfer = MGTransferGlobalCoarsening<2, HostVector>;
+#endif
 
 int main(int argc, char **argv)
 {
@@ -66,7 +71,6 @@ int main(int argc, char **argv)
   const MGCoarseGridIterativeSolver<HostVector, SolverCG<HostVector>, LevelMatrix, Smoother>
       coarse_solver(coarse_cg, matrices[0], smoothers[0]);
 
-  using Transfer = MGTransferGlobalCoarsening<2, HostVector>;
   const Transfer transfer(transfers, [&](const unsigned int l, HostVector &vector) {
     matrices[l].initialize_dof_vector(vector);
   });

@@ -3,10 +3,12 @@
 #include "backend/cuda/kernel_cache.h"
 #include "base/fail.h"
 
+#include <dlfcn.h>
 #include <nvrtc.h>
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
 
 namespace lobatto::internal
 {
@@ -17,18 +19,21 @@ void check(const nvrtcResult result)
   require(result == NVRTC_SUCCESS, "NVRTC failed: ", nvrtcGetErrorString(result));
 }
 
-/// The newest architecture that the toolkit knows and the GPU can run.
-int target_architecture(const int compute_capability)
+/// NVRTC opens its built-ins by name alone, which fails for a toolkit outside the loader's path. A
+/// library of that name that is loaded already will do.
+void load_builtins_beside_nvrtc()
 {
-  int n = 0;
-  check(nvrtcGetNumSupportedArchs(&n));
-  std::vector<int> known(n);
-  check(nvrtcGetSupportedArchs(known.data()));
-  const auto newer = std::upper_bound(known.begin(), known.end(), compute_capability);
-  require(newer != known.begin(),
-          "The CUDA Toolkit cannot compile for a GPU of compute capability ",
-          compute_capability / 10, ".", compute_capability % 10, ".");
-  return *(newer - 1);
+  Dl_info nvrtc{};
+  if (dladdr(nvrtcGetErrorString(NVRTC_SUCCESS), &nvrtc) == 0)
+    return;
+  const int version = nvrtc_version();
+  std::error_code ignored;
+  const std::filesystem::path builtins =
+      std::filesystem::canonical(nvrtc.dli_fname, ignored).parent_path() /
+      ("libnvrtc-builtins.so." + std::to_string(version / 1000) + "." +
+       std::to_string(version % 1000 / 10));
+  // If it is not there, NVRTC searches as usual, and names it if that fails.
+  dlopen(builtins.c_str(), RTLD_LAZY);
 }
 
 template <typename GetSize, typename Get>
@@ -44,6 +49,9 @@ std::string read_output(nvrtcProgram program, const GetSize &get_size, const Get
 CompiledKernel run_nvrtc(const KernelName &name, const std::vector<SourceFile> &files,
                          const std::vector<const char *> &options, const bool machine_code)
 {
+  static std::once_flag builtins_loaded;
+  std::call_once(builtins_loaded, load_builtins_beside_nvrtc);
+
   std::vector<const char *> names, texts;
   for (const SourceFile &file : files) {
     names.push_back(file.name);
@@ -67,6 +75,32 @@ CompiledKernel run_nvrtc(const KernelName &name, const std::vector<SourceFile> &
 }
 } // namespace
 
+int nvrtc_version()
+{
+  int major = 0, minor = 0;
+  check(nvrtcVersion(&major, &minor));
+  return 1000 * major + 10 * minor;
+}
+
+std::vector<int> known_architectures()
+{
+  int n = 0;
+  check(nvrtcGetNumSupportedArchs(&n));
+  std::vector<int> known(n);
+  check(nvrtcGetSupportedArchs(known.data()));
+  return known;
+}
+
+int target_architecture(const int compute_capability)
+{
+  const std::vector<int> known = known_architectures();
+  const auto newer = std::upper_bound(known.begin(), known.end(), compute_capability);
+  require(newer != known.begin(),
+          "The CUDA Toolkit cannot compile for a GPU of compute capability ",
+          compute_capability / 10, ".", compute_capability % 10, ".");
+  return *(newer - 1);
+}
+
 CompiledKernel compile_kernel(const KernelName &name, const int compute_capability)
 {
   const int architecture = target_architecture(compute_capability);
@@ -76,9 +110,7 @@ CompiledKernel compile_kernel(const KernelName &name, const int compute_capabili
   const std::vector<const char *> options = {target.c_str(), "-std=c++17", "-default-device"};
 
   const std::vector<SourceFile> files = name.included_files();
-  int major = 0, minor = 0;
-  check(nvrtcVersion(&major, &minor));
-  std::string recipe = std::to_string(major) + "." + std::to_string(minor) + name.instantiation;
+  std::string recipe = std::to_string(nvrtc_version()) + name.instantiation;
   for (const char *option : options)
     recipe += option;
   for (const SourceFile &file : files)

@@ -2,18 +2,22 @@
 
 #include <cuda.h>
 
+#include <exception>
 #include <string>
 
 // cuda.h turns these names into versioned ones, such as cuMemAlloc_v2.
 #define LOBATTO_DRIVER_CALLS(X)                                                                    \
   X(cuInit)                                                                                        \
   X(cuGetErrorString)                                                                              \
+  X(cuDriverGetVersion)                                                                            \
   X(cuDeviceGetCount)                                                                              \
   X(cuDeviceGet)                                                                                   \
   X(cuDeviceGetName)                                                                               \
   X(cuDeviceGetAttribute)                                                                          \
   X(cuDevicePrimaryCtxRetain)                                                                      \
-  X(cuCtxSetCurrent)                                                                               \
+  X(cuDevicePrimaryCtxRelease)                                                                     \
+  X(cuCtxPushCurrent)                                                                              \
+  X(cuCtxPopCurrent)                                                                               \
   X(cuStreamCreate)                                                                                \
   X(cuStreamSynchronize)                                                                           \
   X(cuStreamBeginCapture)                                                                          \
@@ -45,6 +49,8 @@ struct Driver
 
   /// Empty if the driver works.
   std::string problem;
+  /// The problem is only that the machine has no driver, or no GPU.
+  bool is_absent = false;
 
 #define LOBATTO_DECLARE(call)                                                                      \
   decltype(&::call) call = nullptr; // NOLINT(bugprone-macro-parentheses)
@@ -55,5 +61,47 @@ struct Driver
 
   /// Throws unless `result` is success.
   void check(CUresult result) const;
+
+  std::string device_name(CUdevice device) const;
+  int attribute(CUdevice device, CUdevice_attribute which) const;
+
+  /// 90 for 9.0.
+  int compute_capability(CUdevice device) const;
 };
+
+/// Makes a context current on this thread, and gives the caller's back at its end. If the driver
+/// refuses, as it does once it has shut down, `status` says so.
+class ContextScope
+{
+public:
+  ContextScope(const Driver &driver, CUcontext context)
+      : status(driver.cuCtxPushCurrent(context)), driver(driver)
+  {
+  }
+
+  ContextScope(const ContextScope &) = delete;
+  ContextScope &operator=(const ContextScope &) = delete;
+
+  ~ContextScope()
+  {
+    CUcontext popped = nullptr;
+    if (status == CUDA_SUCCESS)
+      driver.cuCtxPopCurrent(&popped);
+  }
+
+  /// Throws unless the context is current.
+  const Driver *operator->() const
+  {
+    driver.check(status);
+    return &driver;
+  }
+
+  const CUresult status;
+
+private:
+  const Driver &driver;
+};
+
+/// The error's message with no full stop, to be quoted in another.
+std::string as_clause(const std::exception &error);
 } // namespace lobatto::internal
