@@ -1,0 +1,1 @@
+card-tests launch-limits

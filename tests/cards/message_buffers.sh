@@ -1,0 +1,1 @@
+card-tests message-buffers
