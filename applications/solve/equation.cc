@@ -44,29 +44,33 @@ Equation<dim>::Field::Field(const FieldText &text, const unsigned int n_componen
                             const Range range)
     : general(text.general, n_components, range)
 {
-  for (const auto &[id, formula] : text.by_material)
-    by_material.try_emplace(id, formula, n_components, range);
+  for (const auto &[section, formula] : text.by_section)
+    by_section.try_emplace(section, formula, n_components, range);
 }
 
 template <int dim>
-const Formula<dim> &Equation<dim>::Field::in_material(const unsigned int id) const
+const Formula<dim> &Equation<dim>::Field::in_material(const Domain &domain,
+                                                      const unsigned int id) const
 {
-  return by_material.count(id) > 0 ? by_material.at(id) : general;
+  for (const Match &match : domain.materials.matches.at(id))
+    if (by_section.count(match.section) > 0)
+      return by_section.at(match.section);
+  return general;
 }
 
 template <int dim>
 lobatto::Coefficient Equation<dim>::Field::coefficient(const Domain &domain,
                                                        const lobatto::Space &space) const
 {
-  if (by_material.empty())
+  if (by_section.empty())
     return to_coefficient(general);
 
   std::map<types::material_id, double> constants;
-  for (const auto &coarse_cell : domain.dof_handler.cell_iterators_on_level(0)) {
-    const auto constant = in_material(coarse_cell->material_id()).constant();
+  for (const auto &[id, matches] : domain.materials.matches) {
+    const auto constant = in_material(domain, id).constant();
     if (!constant)
       return at_points(domain, space);
-    constants[coarse_cell->material_id()] = *constant;
+    constants[id] = *constant;
   }
   return constants;
 }
@@ -83,9 +87,10 @@ lobatto::Coefficient Equation<dim>::Field::at_points(const Domain &domain,
       if (!cell->is_locally_owned())
         continue;
       fe_values.reinit(cell);
+      const Formula<dim> &formula = in_material(domain, cell->material_id());
       for (const Point<dim> &point : fe_values.get_quadrature_points())
         for (unsigned int component = 0; component < general.n_components; ++component)
-          values.push_back(in_material(cell->material_id()).value(point, component));
+          values.push_back(formula.value(point, component));
     }
   });
   lobatto::PointValues<double> point_values(space, general.n_components);
@@ -123,12 +128,10 @@ auto Equation<dim>::boundaries_of_type(const BoundaryType wanted, const Domain &
     -> std::map<unsigned int, const Boundary *>
 {
   std::map<unsigned int, const Boundary *> result;
-  for (const unsigned int id : domain.boundary_ids) {
-    const auto boundary = std::find_if(boundaries.begin(), boundaries.end(), [&](const auto &b) {
-      return b.settings.ids.empty() || std::count(b.settings.ids.begin(), b.settings.ids.end(), id);
-    });
-    if (boundary->settings.type == wanted)
-      result[id] = &*boundary;
+  for (const auto &[id, matches] : domain.boundaries.matches) {
+    const Boundary &boundary = matches.empty() ? boundaries.back() : boundaries[matches[0].section];
+    if (boundary.settings.type == wanted)
+      result[id] = &boundary;
   }
   return result;
 }
@@ -142,9 +145,11 @@ void Equation<dim>::make_constraints(const Domain &domain,
   lobatto::internal::reinit_constraints(constraints, dof_handler.locally_owned_dofs(),
                                         relevant_dofs);
   DoFTools::make_hanging_node_constraints(dof_handler, constraints);
-  for (const Boundary &boundary : boundaries)
-    if (const auto &periodic = boundary.settings; periodic.type == BoundaryType::periodic)
-      DoFTools::make_periodicity_constraints(dof_handler, periodic.ids[0], periodic.ids[1],
+  for (std::size_t section = 0; section < boundaries.size(); ++section)
+    if (const auto &periodic = boundaries[section].settings;
+        periodic.type == BoundaryType::periodic)
+      DoFTools::make_periodicity_constraints(dof_handler, domain.boundaries.of_label({section, 0}),
+                                             domain.boundaries.of_label({section, 1}),
                                              periodic.direction, constraints);
   agree_on_errors([&] {
     for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
@@ -183,22 +188,24 @@ lobatto::Load Equation<dim>::load(const Domain &domain, const lobatto::Space &sp
 }
 
 template <int dim>
-bool Equation<dim>::leaves_constant_free(const Domain &domain) const
+auto Equation<dim>::supports(const Domain &domain) const -> std::map<unsigned int, Support>
 {
-  if (type == EquationType::helmholtz && !reaction.is_zero())
-    return false;
-  for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::robin, domain))
-    if (boundary->robin_coefficient.constant() != 0.)
-      return false;
-
-  ComponentMask fixed(components, false);
+  std::map<unsigned int, Support> result;
   for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
-    fixed = fixed | fixed_components(boundary->settings, components);
-  for (unsigned int component = 0; component < components; ++component)
-    if (type == EquationType::elasticity && !fixed[component])
-      fail("Nothing holds the body in the direction ", "xyz"[component],
-           ". Elasticity needs a Dirichlet or Robin condition for each component.");
-  return !fixed[0];
+    result[id] = {fixed_components(boundary->settings, components), nullptr};
+  for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::robin, domain))
+    result[id] = {ComponentMask(components, true), &boundary->robin_coefficient};
+  return result;
+}
+
+template <int dim>
+const Formula<dim> *Equation<dim>::reaction_in(const Domain &domain,
+                                               const unsigned int material_id) const
+{
+  if (type != EquationType::helmholtz)
+    return nullptr;
+  const Formula<dim> &formula = reaction.in_material(domain, material_id);
+  return formula.constant() == 0. ? nullptr : &formula;
 }
 
 template class Equation<2>;

@@ -1,13 +1,14 @@
 #pragma once
 
 #include "formula.h"
+#include "sections.h"
 
 #include <lobatto/load.h>
 #include <lobatto/physics.h>
 
 #include <deal.II/lac/affine_constraints.h>
 
-#include <list>
+#include <deque>
 
 namespace solve
 {
@@ -22,8 +23,15 @@ public:
   {
     const dealii::Mapping<dim> &mapping;
     const dealii::DoFHandler<dim> &dof_handler;
-    /// Those of all ranks.
-    std::vector<unsigned int> boundary_ids;
+    const Ids &materials, &boundaries;
+  };
+
+  /// A boundary condition that resists motion.
+  struct Support
+  {
+    dealii::ComponentMask components;
+    /// The Robin coefficient, or null for a Dirichlet condition.
+    const Formula<dim> *stiffness;
   };
 
   /// Checks every formula, which needs no mesh.
@@ -37,8 +45,10 @@ public:
   lobatto::Physics physics(const Domain &domain, const lobatto::Space &space) const;
   lobatto::Load load(const Domain &domain, const lobatto::Space &space) const;
 
-  /// Whether a constant may be added to the solution. Throws if an elastic body may shift.
-  bool leaves_constant_free(const Domain &domain) const;
+  /// By boundary id.
+  std::map<unsigned int, Support> supports(const Domain &domain) const;
+  /// Null if the equation has no reaction in this material.
+  const Formula<dim> *reaction_in(const Domain &domain, unsigned int material_id) const;
 
 private:
   /// A formula for the whole mesh, and those that replace it in some materials.
@@ -47,14 +57,13 @@ private:
   public:
     Field(const FieldText &text, unsigned int n_components, Range range);
     lobatto::Coefficient coefficient(const Domain &domain, const lobatto::Space &space) const;
-    bool is_zero() const { return by_material.empty() && general.constant() == 0.; }
+    const Formula<dim> &in_material(const Domain &domain, unsigned int id) const;
 
   private:
-    const Formula<dim> &in_material(unsigned int id) const;
     lobatto::Coefficient at_points(const Domain &domain, const lobatto::Space &space) const;
 
     Formula<dim> general;
-    std::map<unsigned int, Formula<dim>> by_material;
+    std::map<std::size_t, Formula<dim>> by_section;
   };
 
   struct Boundary
@@ -72,6 +81,6 @@ private:
   EquationSettings::Type type;
   unsigned int components;
   Field diffusion, reaction, lambda, mu, source;
-  std::list<Boundary> boundaries;
+  std::deque<Boundary> boundaries;
 };
 } // namespace solve

@@ -53,6 +53,14 @@ std::string cause_of(const std::exception &error)
   return boost::trim_fill_copy(cause.str(), " ");
 }
 
+void warn(const std::string &message)
+{
+  int rank = 0;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  if (rank == 0)
+    std::cerr << "lobatto-solve: warning: " + message + '\n';
+}
+
 void agree_on_errors(const std::function<void()> &work)
 {
   const auto error = error_of(work);

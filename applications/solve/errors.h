@@ -1,7 +1,5 @@
 #pragma once
 
-#include <boost/io/ios_state.hpp>
-
 #include <functional>
 #include <iostream>
 #include <sstream>
@@ -25,9 +23,19 @@ std::string cause_of(const std::exception &error);
 /// Drops all text for `std::cerr` while it lives. deal.II prints some errors besides throwing them.
 class SilentErrorStream
 {
+public:
+  SilentErrorStream() = default;
+  SilentErrorStream(const SilentErrorStream &) = delete;
+  SilentErrorStream &operator=(const SilentErrorStream &) = delete;
+  ~SilentErrorStream() { std::cerr.rdbuf(original); }
+
+private:
   std::ostringstream dropped;
-  boost::io::ios_rdbuf_saver saver{std::cerr, dropped.rdbuf()};
+  std::streambuf *original = std::cerr.rdbuf(dropped.rdbuf());
 };
+
+/// On standard error, from the first rank.
+void warn(const std::string &message);
 
 /// Runs `work`, which makes no collective call. If it throws on any rank, this throws on all.
 void agree_on_errors(const std::function<void()> &work);

@@ -2,43 +2,64 @@
 
 #include "errors.h"
 
-#include <boost/algorithm/string.hpp>
-
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <cerrno>
 #include <cstring>
 #include <fstream>
 #include <random>
-#include <sstream>
 
 namespace solve
 {
 namespace fs = std::filesystem;
 
-std::string read_text_file(const fs::path &path)
+std::string read_file(const fs::path &path)
 {
-  std::ifstream file(path);
-  std::string text;
-  for (std::string piece; std::getline(file, piece);) {
-    std::replace(piece.begin(), piece.end(), '\t', ' ');
-    // A carriage return ends a line too, unless a line feed follows.
-    std::istringstream lines(boost::trim_right_copy(piece) + '\r');
-    for (std::string line; std::getline(lines, line, '\r');)
-      text += boost::trim_right_copy(line) + '\n';
+  std::ifstream file(path, std::ios::binary);
+  std::string bytes;
+  for (std::array<char, 1 << 16> block; file;) {
+    file.read(block.data(), block.size());
+    bytes.append(block.data(), file.gcount());
   }
   if (!file.eof())
     fail("Cannot read ", path.string(), ": ", std::strerror(errno), ".");
-  if (text.find('\0') != std::string::npos)
-    fail(path.string(), " is binary or UTF-16. Save it as ASCII or UTF-8 text.");
-  const std::string byte_order_mark = "\xEF\xBB\xBF";
-  return boost::starts_with(text, byte_order_mark) ? text.substr(byte_order_mark.size()) : text;
+  return bytes;
+}
+
+std::string to_clean_text(std::string_view bytes)
+{
+  if (bytes.find('\0') != std::string_view::npos)
+    fail("The file is binary or UTF-16. Save it as ASCII or UTF-8 text.");
+  if (const std::string_view byte_order_mark = "\xEF\xBB\xBF";
+      bytes.substr(0, 3) == byte_order_mark)
+    bytes.remove_prefix(byte_order_mark.size());
+
+  // A carriage return ends a line too, unless only blanks lie between it and a line feed.
+  const auto take_line = [](std::string_view &rest, const char line_end) {
+    const std::string_view line = rest.substr(0, rest.find(line_end));
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    return line.substr(0, line.find_last_not_of(" \t\r\f\v") + 1);
+  };
+  std::string text;
+  while (!bytes.empty()) {
+    std::string_view lines = take_line(bytes, '\n');
+    do
+      text.append(take_line(lines, '\r')).push_back('\n');
+    while (!lines.empty());
+  }
+  std::replace(text.begin(), text.end(), '\t', ' ');
+  return text;
 }
 
 std::string extension_of(const fs::path &path)
 {
-  return boost::to_lower_copy(path.extension().string());
+  std::string extension = path.extension().string();
+  for (char &character : extension)
+    character = static_cast<char>(std::tolower(static_cast<unsigned char>(character)));
+  return extension;
 }
 
 DraftFile::DraftFile(const fs::path &destination)

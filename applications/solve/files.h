@@ -7,8 +7,10 @@
 
 namespace solve
 {
+std::string read_file(const std::filesystem::path &path);
+
 /// The lines of a UTF-8 file, each ended by "\n", with no byte-order mark, tab or trailing blank.
-std::string read_text_file(const std::filesystem::path &path);
+std::string to_clean_text(std::string_view bytes);
 
 /// In lower case, with its dot.
 std::string extension_of(const std::filesystem::path &path);

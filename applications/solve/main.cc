@@ -28,6 +28,11 @@ void run(const std::vector<std::string> &arguments, std::ostream &out)
     solve::agree_on_errors([&] { settings = solve::settings_from_arguments(arguments); });
     solve::simulate(settings, out);
   }
+  // Only now, so that the files of the run are not lost too.
+  solve::agree_on_errors([] {
+    if (!std::cout.flush())
+      solve::fail("Cannot write to the standard output.");
+  });
 }
 } // namespace
 

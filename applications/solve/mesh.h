@@ -1,6 +1,6 @@
 #pragma once
 
-#include "settings.h"
+#include "sections.h"
 #include "size_limit.h"
 
 #include <deal.II/distributed/tria.h>
@@ -10,12 +10,16 @@ namespace solve
 template <int dim>
 using Mesh = dealii::parallel::distributed::Triangulation<dim>;
 
-/// Reads or generates the mesh, checks the ids that the settings name, joins periodic boundaries,
+/// What a triangulation cannot hold. It is the same on all ranks.
+struct MeshDetails
+{
+  Ids materials, boundaries;
+  /// For coarse cells of second order, 3^dim each, with x running fastest. Else empty.
+  std::vector<Position> curved_nodes;
+};
+
+/// Reads or generates the mesh, finds the groups that the settings name, joins periodic boundaries,
 /// and refines. Collective.
 template <int dim>
-void make_mesh(Mesh<dim> &mesh, const Settings &settings, const SizeLimit &limit);
-
-/// The boundary ids of all ranks, ascending.
-template <int dim>
-std::vector<unsigned int> boundary_ids_of(const Mesh<dim> &mesh);
+MeshDetails make_mesh(Mesh<dim> &mesh, const Settings &settings, const SizeLimit &limit);
 } // namespace solve

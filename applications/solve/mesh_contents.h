@@ -1,55 +1,43 @@
 #pragma once
 
+#include "survey.h"
 #include "words.h"
 
-#include <boost/container_hash/hash.hpp>
-
-#include <array>
 #include <map>
+#include <set>
 #include <unordered_set>
 #include <vector>
 
 namespace solve
 {
-struct Shape
+template <typename Type>
+Shape find_shape(const std::map<Type, Shape> &types, const Type &type, const Words &words)
 {
-  const char *name;
-  unsigned int dimension;
-  unsigned int n_vertices;
-};
+  if (types.count(type) > 0)
+    return types.at(type);
+  words.require_more();
+  fail("Line ", words.line(), " has the element type ", type,
+       ". In this format, only quadrilaterals and hexahedra of first order are supported.");
+}
 
-constexpr Shape point{"points", 0, 1};
-constexpr Shape line{"lines", 1, 2};
-constexpr Shape triangle{"triangles", 2, 3};
-constexpr Shape quadrilateral{"quadrilaterals", 2, 4};
-constexpr Shape tetrahedron{"tetrahedra", 3, 4};
-constexpr Shape pyramid{"pyramids", 3, 5};
-constexpr Shape prism{"prisms", 3, 6};
-constexpr Shape hexahedron{"hexahedra", 3, 8};
-
-/// What a file holds, as far as it decides whether the mesh can be used.
+/// What a file for one of deal.II's readers holds, as far as it decides whether the mesh can be
+/// used.
 class Contents
 {
 public:
-  void read_coordinates(Words &words, unsigned int n_axes = 3);
+  void read_coordinates(Words &words);
   void add_vertex(const long tag) { vertices.insert(tag); }
   void read_vertices_of_cell(Words &words, long n_vertices);
-  void add_cell(const Shape &shape);
-
-  std::size_t n_vertices() const { return vertices.size(); }
-  std::size_t n_used_vertices() const;
+  void add_cell(const Shape &shape) { survey.add(shape); }
 
   void require_usable(unsigned int dimension) const;
 
 private:
   std::unordered_set<long> vertices;
-  std::array<double, 3> lowest = {{HUGE_VAL, HUGE_VAL, HUGE_VAL}};
-  std::array<double, 3> highest = {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}};
-  unsigned int mesh_dimension = 0;
-  Shape unsupported = point;
+  Survey survey;
 
   /// As sorted vertices.
-  std::unordered_set<std::vector<long>, boost::hash<std::vector<long>>> cells;
+  std::set<std::vector<long>> cells;
   /// By the number of vertices, where the file first repeats a cell.
   std::map<long, Words> repeats;
 };

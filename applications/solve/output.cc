@@ -43,17 +43,52 @@ std::string_view part_of(const std::string_view whole, const bool first, const b
   return whole.substr(begin, last ? whole.size() : whole.rfind(closing) + closing.size() - begin);
 }
 
+/// VTK 9 swapped two edges of its Lagrange hexahedron. It converts files of an older version, which
+/// deal.II 9.4 writes, but twists the cells if a file has several pieces.
+template <int dim>
+class PieceWriter : public DataOut<dim>
+{
+public:
+  /// Makes the file one of version 2.2. The patches must hold their points.
+  void use_new_edge_order()
+  {
+    for (auto &patch : this->patches) {
+      const unsigned int n = patch.n_subdivisions + 1;
+      for (unsigned int z = 1; z + 1 < n; ++z) {
+        const unsigned int last_row = (z * n + n - 1) * n;
+        for (unsigned int field = 0; field < patch.data.n_rows(); ++field)
+          std::swap(patch.data(field, last_row), patch.data(field, last_row + n - 1));
+      }
+    }
+    has_new_edge_order = true;
+  }
+
+  std::string vtu_text() const
+  {
+    std::string text;
+    {
+      boost::iostreams::stream<boost::iostreams::back_insert_device<std::string>> stream(text);
+      this->write_vtu(stream);
+    }
+    if (has_new_edge_order)
+      boost::replace_first(text, R"(version="0.1")", R"(version="2.2")");
+    return text;
+  }
+
+private:
+  bool has_new_edge_order = false;
+};
+
 /// The ranks write in turns. MPI's own file calls do not report a full disk.
 template <int dim>
-void write_vtu(const DataOut<dim> &data, const bool has_cells, const fs::path &path)
+void write_vtu(const PieceWriter<dim> &data, const bool has_cells, const fs::path &path)
 {
   std::optional<DraftFile> file;
   std::string text;
   agree_on_errors([&] {
     if (this_rank() == 0)
       file.emplace(path);
-    boost::iostreams::stream<boost::iostreams::back_insert_device<std::string>> stream(text);
-    data.write_vtu(stream);
+    text = data.vtu_text();
   });
   const fs::path draft =
       Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : "");
@@ -152,7 +187,7 @@ void write_solution(const Solution<dim> &solution, const Settings &settings, con
   for (const auto &cell : mesh.active_cell_iterators())
     material_ids[cell->active_cell_index()] = cell->material_id();
 
-  DataOut<dim> data;
+  PieceWriter<dim> data;
   DataOutBase::VtkFlags flags;
   flags.write_higher_order_cells = true;
   flags.compression_level = decltype(flags.compression_level)::best_speed;
@@ -164,11 +199,17 @@ void write_solution(const Solution<dim> &solution, const Settings &settings, con
                                     ? DataComponentInterpretation::component_is_scalar
                                     : DataComponentInterpretation::component_is_part_of_vector));
   data.add_data_vector(material_ids, "material_id", DataOut<dim>::type_cell_data);
-  data.build_patches(solution.mapping, std::max(settings.degree, settings.mapping_degree),
-                     settings.mapping_degree > 1 ? DataOut<dim>::curved_inner_cells
-                                                 : DataOut<dim>::no_curved_cells);
+  const bool is_record = extension_of(path) == ".pvtu";
+  const bool would_be_twisted = !DEAL_II_VERSION_GTE(9, 5, 0) && dim == 3 && !is_record &&
+                                Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) > 1;
+  const unsigned int mapping_degree = solution.mapping.get_degree();
+  data.build_patches(solution.mapping, std::max(settings.degree, mapping_degree),
+                     mapping_degree > 1 || would_be_twisted ? DataOut<dim>::curved_inner_cells
+                                                            : DataOut<dim>::no_curved_cells);
+  if (would_be_twisted)
+    data.use_new_edge_order();
 
-  if (extension_of(path) == ".pvtu")
+  if (is_record)
     write_pvtu(data, path);
   else
     write_vtu(data, dynamic_cast<const Mesh<dim> &>(mesh).n_locally_owned_active_cells() > 0, path);

@@ -30,7 +30,8 @@ void declare_discretization(ParameterHandler &parameters)
   parameters.declare_entry("Degree", "2", Integer(1, Settings::max_degree),
                            "The polynomial degree of the elements, 1 to 10.");
   parameters.declare_entry("Mapping degree", "1", Integer(1, Settings::max_degree),
-                           "Above 1, cells follow the curved boundaries of a generated mesh.");
+                           "Above 1, cells follow the curved boundaries of a generated mesh. "
+                           "A file with cells of second order needs no setting.");
   parameters.leave_subsection();
 }
 
@@ -43,7 +44,7 @@ void declare_equation(ParameterHandler &parameters)
   parameters.declare_entry("Diffusion", "1", Anything(),
                            "a, a number or a formula of x, y, z and pi, like those below. A "
                            "section such as 'Material 1, 2' replaces Diffusion, Reaction, Lambda, "
-                           "Mu or Source in the cells with these material ids.");
+                           "Mu or Source in the cells with these material ids or group names.");
   parameters.declare_entry("Reaction", "1", Anything(), "c, for helmholtz.");
   parameters.declare_entry("Lambda", "1", Anything(), "The first Lame parameter, for elasticity.");
   parameters.declare_entry("Mu", "1", Anything(), "The shear modulus, for elasticity.");
@@ -112,8 +113,8 @@ void declare_boundary_section(ParameterHandler &parameters, const std::string &n
   parameters.declare_entry(
       "Type", "dirichlet", Selection("dirichlet|neumann|robin|periodic"),
       "dirichlet: u = g. neumann: flux = g. robin: flux + alpha u = g. The flux is a du/dn, or "
-      "the traction. periodic: joins the section's two ids. A section such as 'Boundary 0, 3' "
-      "holds for these boundary ids, and 'Boundary default' for all others.");
+      "the traction. periodic: joins the section's two ids. A section such as 'Boundary 0, inlet' "
+      "holds for these boundary ids or group names, and 'Boundary default' for all others.");
   parameters.declare_entry("Value", "0", Anything(), "g.");
   parameters.declare_entry("Robin coefficient", "1", Anything(), "alpha, for robin.");
   parameters.declare_entry("Components", "", MultipleSelection("x|y|z"),

@@ -3,6 +3,7 @@
 #include "errors.h"
 #include "files.h"
 #include "parameter_declarations.h"
+#include "sections.h"
 
 #include <boost/algorithm/string.hpp>
 
@@ -40,14 +41,14 @@ struct Section
   }
 };
 
-/// The sections such as "Boundary 0, 3", by name, with their ids.
-using IdSections = std::map<std::string, std::vector<unsigned int>>;
+/// The sections such as "Boundary 0, 3", by name, with their labels.
+using IdSections = std::map<std::string, std::vector<Label>>;
 
 /// `ParameterHandler` reads declared sections only, so their names are looked up first.
 IdSections find_id_sections(const std::string &text, const std::string &kind)
 {
   IdSections sections;
-  std::set<unsigned int> seen;
+  std::set<Label> seen;
   std::istringstream lines(text);
   std::string line;
   for (unsigned int number = 1; std::getline(lines, line); ++number) {
@@ -62,16 +63,13 @@ IdSections find_id_sections(const std::string &text, const std::string &kind)
         name == "Boundary default" || sections.count(name) > 0)
       continue;
 
-    std::vector<std::string> ids;
-    boost::split(ids, name.substr(kind.size()), boost::is_any_of(","));
-    for (std::string &id : ids) {
-      boost::trim(id);
-      if (id.empty() || id.size() > 9 || !boost::all(id, boost::is_digit()))
-        fail("Line ", number, ": \"", name, "\" needs a list of ids, as in \"", kind, " 0, 3\".");
-      if (!seen.insert(std::stoul(id)).second)
-        fail("Line ", number, ": ", kind, " ", id, " has a section already.");
-      sections[name].push_back(std::stoul(id));
-    }
+    const std::vector<Label> &labels = sections[name] = parse_labels(name.substr(kind.size()));
+    if (labels.empty())
+      fail("Line ", number, ": \"", name, "\" needs a list of ids or names, as in \"", kind,
+           " 0, 3\".");
+    for (const Label &label : labels)
+      if (!seen.insert(label).second)
+        fail("Line ", number, ": ", kind, " ", to_text(label), " has a section already.");
   }
   return sections;
 }
@@ -86,17 +84,19 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
                                               {"elasticity", Type::elasticity}}
                       .at(type);
 
+  for (const auto &[name, labels] : materials)
+    equation.materials.push_back({name, labels});
+
   const auto read_field = [&](const std::string &entry, const bool is_used) {
     FieldText field{section.formula(entry), {}};
     if (!is_used)
       section.require_default(entry, "1", type);
-    for (const auto &[name, ids] : materials) {
-      const Section material{section.parameters, name};
+    for (std::size_t i = 0; i < equation.materials.size(); ++i) {
+      const Section material{section.parameters, equation.materials[i].text};
       if (!is_used)
         material.require_default(entry, "", type);
       if (!material.text(entry).empty())
-        for (const unsigned int id : ids)
-          field.by_material[id] = material.formula(entry);
+        field.by_section[i] = material.formula(entry);
     }
     return field;
   };
@@ -108,17 +108,15 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
 
   if (!section.text("Exact solution").empty())
     equation.exact_solution = section.formula("Exact solution");
-  for (const auto &[name, ids] : materials)
-    equation.material_ids.insert(equation.material_ids.end(), ids.begin(), ids.end());
   return equation;
 }
 
-BoundarySettings read_boundary(const Section &section, const std::vector<unsigned int> &ids)
+BoundarySettings read_boundary(const Section &section, const std::vector<Label> &ids)
 {
   using Type = BoundarySettings::Type;
   const std::string type = section.text("Type");
   BoundarySettings boundary;
-  boundary.ids = ids;
+  boundary.heading = {section.name, ids};
   boundary.type = std::map<std::string, Type>{{"dirichlet", Type::dirichlet},
                                               {"neumann", Type::neumann},
                                               {"robin", Type::robin},
@@ -209,9 +207,9 @@ Settings default_settings()
 
 Settings read_parameter_file(const fs::path &path)
 {
-  const std::string text = read_text_file(path);
+  const std::string bytes = read_file(path);
   try {
-    return parse(text, path);
+    return parse(to_clean_text(bytes), path);
   } catch (const std::exception &error) {
     const bool may_be_a_mesh = extension_of(path) != ".prm";
     fail(path.string(), ": ", cause_of(error),

@@ -1,19 +1,28 @@
 #include "report.h"
 
-#include <boost/format.hpp>
 #include <boost/locale/encoding_utf.hpp>
 
+#include <array>
 #include <cmath>
+#include <cstdio>
 #include <ostream>
 
 namespace solve
 {
 namespace
 {
+template <typename... Values>
+std::string formatted(const char *format, const Values... values)
+{
+  std::array<char, 200> text{};
+  std::snprintf(text.data(), text.size(), format, values...);
+  return text.data();
+}
+
 std::string order_of(const double error, const double previous_error, const double refinement)
 {
   const double order = std::log(previous_error / error) / std::log(refinement);
-  return std::isfinite(order) ? str(boost::format("%.2f") % order) : "-";
+  return std::isfinite(order) ? formatted("%.2f", order) : "-";
 }
 
 std::string json_string(const std::string &text)
@@ -24,7 +33,7 @@ std::string json_string(const std::string &text)
     if (character == '"' || character == '\\')
       result += {'\\', static_cast<char>(character)};
     else if (character < ' ')
-      result += str(boost::format("\\u%04x") % static_cast<int>(character));
+      result += formatted("\\u%04x", character);
     else
       result += static_cast<char>(character);
   return result + '"';
@@ -32,15 +41,17 @@ std::string json_string(const std::string &text)
 
 std::string json_number(const double value)
 {
-  return std::isfinite(value) ? str(boost::format("%.15g") % value) : "null";
+  return std::isfinite(value) ? formatted("%.15g", value) : "null";
 }
 
 void write_json(std::ostream &out, const CycleResult &cycle)
 {
   out << R"({"cells": )" << cycle.n_cells << R"(, "dofs": )" << cycle.n_dofs
-      << R"(, "iterations": )" << cycle.iterations << R"(, "residual": )"
-      << json_number(cycle.residual) << R"(, "setup_seconds": )" << cycle.setup_seconds
-      << R"(, "solve_seconds": )" << cycle.solve_seconds << R"(, "integral": [)";
+      << R"(, "iterations": )" << cycle.convergence.iterations << R"(, "residual": )"
+      << json_number(cycle.convergence.residual) << R"(, "converged": )"
+      << (cycle.convergence.is_reached ? "true" : "false") << R"(, "setup_seconds": )"
+      << cycle.setup_seconds << R"(, "solve_seconds": )" << cycle.solve_seconds
+      << R"(, "integral": [)";
   for (std::size_t component = 0; component < cycle.integral.size(); ++component)
     out << (component > 0 ? ", " : "") << json_number(cycle.integral[component]);
   out << ']';
@@ -53,26 +64,28 @@ void write_json(std::ostream &out, const CycleResult &cycle)
 
 void print_solve(std::ostream &out, const CycleResult &cycle)
 {
-  out << boost::format("iterations: %d\nset-up time: %.3f s\nsolve time: %.3f s\nintegral:") %
-             cycle.iterations % cycle.setup_seconds % cycle.solve_seconds;
+  out << formatted(
+      "iterations: %u\nresidual: %.2e\nset-up time: %.3f s\nsolve time: %.3f s\nintegral:",
+      cycle.convergence.iterations, cycle.convergence.residual, cycle.setup_seconds,
+      cycle.solve_seconds);
   for (const double value : cycle.integral)
-    out << boost::format(" %#.10g") % value;
+    out << formatted(" %#.10g", value);
   out << std::endl;
 }
 
 void print_error_table(std::ostream &out, const RunResult &run, const unsigned int dimension)
 {
-  boost::format row("%5s %10s %11s %11.3e %5s %11.3e %5s\n");
-  out << '\n' << row % "cycle" % "cells" % "DoFs" % "L2 error" % "order" % "H1 error" % "order";
+  out << "\ncycle      cells        DoFs    L2 error order    H1 error order\n";
   for (std::size_t i = 0; i < run.cycles.size(); ++i) {
     const CycleResult &cycle = run.cycles[i];
     const CycleResult &previous = run.cycles[i > 0 ? i - 1 : 0];
     const double refinement = std::pow(
         static_cast<double>(cycle.n_cells) / static_cast<double>(previous.n_cells), 1. / dimension);
     const auto [l2, h1] = *cycle.errors;
-    out << row % (i + 1) % cycle.n_cells % cycle.n_dofs % l2 %
-               order_of(l2, previous.errors->l2, refinement) % h1 %
-               order_of(h1, previous.errors->h1_seminorm, refinement);
+    out << formatted("%5zu %10ju %11ju %11.3e %5s %11.3e %5s\n", i + 1,
+                     std::uintmax_t{cycle.n_cells}, std::uintmax_t{cycle.n_dofs}, l2,
+                     order_of(l2, previous.errors->l2, refinement).c_str(), h1,
+                     order_of(h1, previous.errors->h1_seminorm, refinement).c_str());
   }
 }
 

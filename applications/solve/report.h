@@ -13,13 +13,20 @@ struct ErrorNorms
   double h1_seminorm = 0;
 };
 
+struct Convergence
+{
+  unsigned int iterations = 0;
+  /// |b - A x| / |b|, computed anew from the solution.
+  double residual = 0;
+  /// False if the solution is kept, with a warning, although it misses the tolerance.
+  bool is_reached = true;
+};
+
 struct CycleResult
 {
   std::uint64_t n_cells = 0;
   std::uint64_t n_dofs = 0;
-  unsigned int iterations = 0;
-  /// Relative to the load.
-  double residual = 0;
+  Convergence convergence;
   double setup_seconds = 0;
   double solve_seconds = 0;
   /// Of each component.

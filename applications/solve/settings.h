@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <variant>
 #include <vector>
 
 namespace solve
@@ -15,19 +16,30 @@ struct FormulaText
   std::string text;
 };
 
+/// The number or the name of a group of cells or faces.
+using Label = std::variant<unsigned int, std::string>;
+
+/// The first line of a section, such as "Boundary 1, inlet".
+struct Heading
+{
+  std::string text;
+  std::vector<Label> labels;
+};
+
 /// A formula for the whole mesh, and those that replace it in some materials.
 struct FieldText
 {
   FormulaText general;
-  std::map<unsigned int, FormulaText> by_material;
+  /// By their places in `EquationSettings::materials`.
+  std::map<std::size_t, FormulaText> by_section;
 };
 
 struct BoundarySettings
 {
   enum class Type { dirichlet, neumann, robin, periodic };
 
-  /// Empty for the section that stands for all other ids.
-  std::vector<unsigned int> ids;
+  /// It has no labels for the section that stands for all other ids.
+  Heading heading;
   Type type = Type::dirichlet;
   FormulaText value;
   FormulaText robin_coefficient;
@@ -52,8 +64,7 @@ struct EquationSettings
   Type type = Type::poisson;
   FieldText diffusion, reaction, lambda, mu, source;
   std::optional<FormulaText> exact_solution;
-  /// Every id that a section names.
-  std::vector<unsigned int> material_ids;
+  std::vector<Heading> materials;
 };
 
 struct RefinementSettings

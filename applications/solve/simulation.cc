@@ -3,9 +3,11 @@
 
 #include "simulation.h"
 
-#include "equation.h"
+#include "convergence.h"
 #include "errors.h"
+#include "geometry.h"
 #include "output.h"
+#include "supports.h"
 
 #include <lobatto/lobatto.h>
 
@@ -13,7 +15,6 @@
 
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
-#include <deal.II/fe/mapping_q.h>
 
 #include <deal.II/grid/grid_tools.h>
 
@@ -50,8 +51,7 @@ class Simulation
 public:
   Simulation(const Settings &settings, std::ostream &out)
       : settings(settings), out(out), equation(settings), device(choose_device(settings.device)),
-        size_limit(settings, device.is_gpu()), mesh(MPI_COMM_WORLD),
-        mapping(settings.mapping_degree), dof_handler(mesh)
+        size_limit(settings, device.is_gpu()), mesh(MPI_COMM_WORLD), dof_handler(mesh)
   {
     if (settings.equation.exact_solution)
       exact_solution.emplace(*settings.equation.exact_solution, equation.n_components());
@@ -62,7 +62,7 @@ public:
     RunResult result{device.name(), Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD), {}};
     out << "device: " << result.device << "\nranks: " << result.n_ranks << '\n';
     announce("making the mesh");
-    make_mesh(mesh, settings, size_limit);
+    details = make_mesh(mesh, settings, size_limit);
     element = make_element<dim>(settings.degree, equation.n_components());
 
     const std::filesystem::path &summary = settings.output.summary;
@@ -115,14 +115,16 @@ private:
   {
     announce("numbering the DoFs");
     dof_handler.distribute_dofs(*element);
+    mapping = make_mapping<dim>(mesh, details.curved_nodes, settings.mapping_degree);
     CycleResult result;
     result.n_cells = mesh.n_global_active_cells();
     result.n_dofs = dof_handler.n_dofs();
     out << "cells: " << result.n_cells << "\nDoFs: " << result.n_dofs << '\n';
 
-    const Domain domain{mapping, dof_handler, boundary_ids_of(mesh)};
-    solve(domain, result);
-    if (equation.leaves_constant_free(domain)) {
+    const Domain domain{*mapping, dof_handler, details.materials, details.boundaries};
+    const bool is_singular = leaves_constant_free(equation, domain);
+    solve(domain, is_singular, result);
+    if (is_singular) {
       const Integrals integrals = integrate(solution());
       values.add(-integrals.of_components[0] / integrals.volume);
     }
@@ -132,64 +134,57 @@ private:
     if (exact_solution) {
       announce("measuring the error");
       // The step of the difference quotient for the exact gradient.
-      exact_solution->set_h(1e-4 * GridTools::minimal_cell_diameter(mesh, mapping));
+      exact_solution->set_h(1e-4 * GridTools::minimal_cell_diameter(mesh, *mapping));
       result.errors = measure_errors(solution(), *exact_solution);
     }
     return result;
   }
 
-  void solve(const Domain &domain, CycleResult &result)
+  void solve(const Domain &domain, const bool is_singular, CycleResult &result)
   {
     announce("setting up the operator");
     const double start = MPI_Wtime();
-    const bool is_singular = equation.leaves_constant_free(domain);
     equation.make_constraints(domain, constraints);
     values.reinit(dof_handler.locally_owned_dofs(),
                   DoFTools::extract_locally_relevant_dofs(dof_handler), MPI_COMM_WORLD);
 
-    const lobatto::Space space(device, mapping, dof_handler, constraints);
+    const lobatto::Space space(device, *mapping, dof_handler, constraints);
     const lobatto::Operator<double> A(space, equation.physics(domain, space));
     lobatto::Vector<double> b = A.compute_right_hand_side(equation.load(domain, space));
+    const lobatto::Vector<double> ones = ones_on_free_dofs(space);
     if (is_singular)
-      balance(b);
+      balance(b, ones);
 
     announce("setting up multigrid");
     lobatto::MultigridData multigrid_data;
     multigrid_data.smoother.degree = settings.solver.smoother_degree;
     const lobatto::Multigrid<double> M(A, multigrid_data);
     lobatto::Vector<double> x(space);
-    const double load_norm = b.l2_norm();
     result.setup_seconds = MPI_Wtime() - start;
 
     announce("solving");
-    SolverControl control(settings.solver.max_iterations, settings.solver.tolerance * load_norm);
-    try {
-      lobatto::SolverCG<double>(control).solve(A, x, b, M);
-    } catch (const SolverControl::NoConvergence &stop) {
-      fail("CG did not converge: after ", stop.last_step, " iterations the relative residual is ",
-           stop.last_residual / load_norm,
-           stop.last_residual > load_norm && equation.n_components() > 1
-               ? ". Check that the boundary conditions keep the body from rotating."
-               : ". See Tolerance and Maximum iterations in Solver.");
-    }
+    result.convergence = solve_to_tolerance({A, M, b, ones, is_singular}, x, settings.solver);
     device.synchronize();
     result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
-    result.iterations = control.last_step();
-    result.residual = load_norm > 0 ? control.last_value() / load_norm : 0;
 
     x.copy_to(values);
     constraints.distribute(values);
     values.update_ghost_values();
   }
 
-  /// Where constants are in the operator's kernel, the load's sum must be zero. This removes what
-  /// the quadrature has left of it.
-  void balance(lobatto::Vector<double> &b)
+  lobatto::Vector<double> ones_on_free_dofs(const lobatto::Space &space)
   {
     values = 1;
     constraints.set_zero(values);
-    lobatto::Vector<double> ones(b);
+    lobatto::Vector<double> ones(space);
     ones.copy_from(values);
+    return ones;
+  }
+
+  /// Where constants are in the operator's kernel, the load's sum must be zero. This removes what
+  /// the quadrature has left of it.
+  void balance(lobatto::Vector<double> &b, const lobatto::Vector<double> &ones)
+  {
     const double sum = ones * b;
     if (std::abs(sum) > 0.01 * b.l1_norm())
       fail("There is no solution: with no Dirichlet or Robin condition, the integrals of the "
@@ -218,7 +213,7 @@ private:
       mesh.refine_global();
   }
 
-  Solution<dim> solution() const { return {mapping, dof_handler, values}; }
+  Solution<dim> solution() const { return {*mapping, dof_handler, values}; }
 
   void announce(const std::string &stage) const { out << "  " << stage << " ..." << std::endl; }
 
@@ -230,7 +225,8 @@ private:
   const SizeLimit size_limit;
 
   Mesh<dim> mesh;
-  const MappingQ<dim> mapping;
+  MeshDetails details;
+  std::unique_ptr<MappingQ<dim>> mapping;
   std::unique_ptr<FiniteElement<dim>> element;
   DoFHandler<dim> dof_handler;
   AffineConstraints<double> constraints;

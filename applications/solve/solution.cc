@@ -17,6 +17,28 @@ namespace solve
 {
 using namespace dealii;
 
+namespace
+{
+/// deal.II flags nothing if all indicators are equal, as on one cell or for a linear solution.
+template <int dim>
+void flag_cells_if_none_is(Mesh<dim> &mesh, const Vector<float> &indicators, const double fraction)
+{
+  unsigned int n_flagged = 0;
+  for (const auto &cell : mesh.active_cell_iterators())
+    n_flagged += cell->is_locally_owned() && cell->refine_flag_set() ? 1 : 0;
+  if (Utilities::MPI::max(n_flagged, MPI_COMM_WORLD) > 0)
+    return;
+  const float largest = Utilities::MPI::max(indicators.linfty_norm(), MPI_COMM_WORLD);
+  for (const auto &cell : mesh.active_cell_iterators())
+    if (cell->is_locally_owned() && indicators[cell->active_cell_index()] == largest &&
+        n_flagged < fraction * mesh.n_locally_owned_active_cells()) {
+      cell->clear_coarsen_flag();
+      cell->set_refine_flag();
+      ++n_flagged;
+    }
+}
+} // namespace
+
 template <int dim>
 Integrals integrate(const Solution<dim> &solution)
 {
@@ -78,6 +100,8 @@ void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const Refinement
       mesh, indicators,
       settings.refine_fraction > 0 ? std::max(settings.refine_fraction, one_cell) : 0,
       settings.coarsen_fraction);
+  if (settings.refine_fraction > 0)
+    flag_cells_if_none_is(mesh, indicators, settings.refine_fraction);
   constexpr int finest_level = dim == 2 ? P4EST_QMAXLEVEL : P8EST_QMAXLEVEL;
   for (const auto &cell : mesh.active_cell_iterators())
     if (cell->level() >= finest_level)

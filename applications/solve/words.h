@@ -1,11 +1,8 @@
 #pragma once
 
 #include "errors.h"
+#include "text.h"
 
-#include <algorithm>
-#include <charconv>
-#include <cmath>
-#include <string_view>
 #include <utility>
 
 namespace solve
@@ -21,7 +18,7 @@ public:
     const std::size_t start = text.find_first_not_of(" \n", position);
     if (start == std::string_view::npos)
       fail("The file ends early.");
-    position = text.find_first_of(" \n", start);
+    position = std::min(text.find_first_of(" \n", start), text.size());
     return text.substr(start, position - start);
   }
 
@@ -29,13 +26,18 @@ public:
   Number number()
   {
     const std::string_view word = next();
-    const char *end = word.data() + word.size();
-    Number value = 0;
-    const auto result = std::from_chars(word.data() + (word[0] == '+' ? 1 : 0), end, value);
-    if (result.ec == std::errc() && result.ptr == end && std::isfinite(value))
-      return value;
+    if (const auto value = to_number<Number>(word))
+      return *value;
     require_more();
-    fail("Line ", line(), " has \"", word, "\" in place of a number.");
+    fail("Line ", line(), " has ", excerpt(word), " in place of a ",
+         to_number<double>(word) ? "count, tag or index." : "number.");
+  }
+
+  std::string_view bytes(const std::size_t count)
+  {
+    if (count > text.size() - position)
+      fail("The file ends early.");
+    return text.substr(std::exchange(position, position + count), count);
   }
 
   void skip_numbers(const long count)
@@ -50,19 +52,26 @@ public:
     }
   }
 
+  /// Or to the end. `part` need not be a word.
+  void skip_text_past(const std::string_view part)
+  {
+    const std::size_t start = text.find(part, position);
+    position = start == std::string_view::npos ? text.size() : start + part.size();
+  }
+
   /// The rest of this line counts as one.
   void skip_lines(const int count)
   {
     for (int i = 0; i < count; ++i) {
       require_more();
-      position = text.find('\n', position) + 1;
+      position = std::min(end_of_line() + 1, text.size());
     }
   }
 
   void skip_comment_lines()
   {
     while (position < text.size() && (text[position] == '#' || text[position] == '\n'))
-      position = text.find('\n', position) + 1;
+      position = std::min(end_of_line() + 1, text.size());
   }
 
   void expect(const std::string_view word)
@@ -71,7 +80,7 @@ public:
     if (found == word)
       return;
     require_more();
-    fail("Line ", line(), " has \"", found, "\" in place of ", word, ".");
+    fail("Line ", line(), " has ", excerpt(found), " in place of ", word, ".");
   }
 
   /// A last word that makes no sense has been cut off.
@@ -100,18 +109,15 @@ public:
 
   std::string_view rest_of_line()
   {
-    const std::size_t start = std::exchange(position, text.find('\n', position));
+    const std::size_t start = std::exchange(position, end_of_line());
     return text.substr(start, position - start);
-  }
-
-  bool has_ahead(const std::string_view word) const
-  {
-    return text.find(word, position) != std::string_view::npos;
   }
 
   long line() const { return 1 + std::count(text.begin(), text.begin() + position, '\n'); }
 
 private:
+  std::size_t end_of_line() const { return std::min(text.find('\n', position), text.size()); }
+
   std::string_view text;
   std::size_t position = 0;
 };

@@ -3,7 +3,6 @@
 source "$LOBATTO_SOURCE_DIR/tests/applications/common.sh"
 
 refused
-refused --mesh cube.msh --degre 3
 refused --mesh cube.msh --degree
 refused --mesh cube.msh --degree 0
 refused --mesh cube.msh --degree 11

@@ -1,4 +1,5 @@
 # What the tests of lobatto-solve share. Each starts with its own copy of input/.
+# A start takes seconds, so what needs no deal.II is tested in tests/mesh_files.
 
 cp "$LOBATTO_SOURCE_DIR"/tests/applications/input/* .
 
@@ -29,4 +30,23 @@ errors_below() {
     in_table { ++rows; if (!($4 < bound && $6 < bound)) print "too large:", $0 }
     /L2 error/ { in_table = 1 }
     END { print rows + 0, "rows of errors, compared with", bound }'
+}
+
+# Prints a section of a parameter file: its name, and then its settings.
+section() {
+  echo "subsection $1"
+  printf '  set %s\n' "${@:2}"
+  echo end
+}
+
+# The start of a parameter file whose integral is that of the source and the fluxes.
+measuring() {
+  section Equation 'Type = helmholtz'
+  section 'Boundary default' 'Type = neumann'
+}
+
+# A byte-order mark, tabs, trailing blanks, Windows line ends, empty lines, and no final newline.
+roughen() {
+  printf '\xef\xbb\xbf'
+  sed 's/ /\t/g; s/$/  \r\n\r/' "$1" | head -c -4
 }

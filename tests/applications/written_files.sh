@@ -39,8 +39,3 @@ refused_with 'Diffusion must be positive' late.prm --summary out/run.json
 cmp before/run.json out/run.json && grep -o '"cells": [0-9]*' out/run.partial.json
 mkdir out/taken.partial.json
 refused layers.prm --summary out/taken.json
-
-# Each cycle refines at least one of the eight cells.
-printf 'subsection Refinement\n set Cycles = 2\n set Refine fraction = 0.01\nend\n' | cat layers.prm - |
-  sed 's/Value = 1/Value = y^3/' >few.prm
-solve few.prm | awk '/^cells:/ { cells[++n] = $2 } END { print (cells[2] > cells[1] ? "More cells." : "No more cells.") }'

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "report.h"
+
+#include <lobatto/multigrid.h>
+
+namespace solve
+{
+struct LinearSystem
+{
+  const lobatto::Operator<double> &A;
+  const lobatto::Multigrid<double> &M;
+  const lobatto::Vector<double> &b;
+  /// 1 on the DoFs that are not constrained, else 0.
+  const lobatto::Vector<double> &ones;
+  /// `ones` spans the kernel of A.
+  bool is_singular;
+};
+
+/// Runs CG from x = 0, and checks its result. Throws if CG gives up, and warns if it ends with a
+/// solution that misses the tolerance. Collective.
+Convergence solve_to_tolerance(const LinearSystem &system, lobatto::Vector<double> &x,
+                               const SolverSettings &settings);
+} // namespace solve
