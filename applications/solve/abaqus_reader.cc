@@ -39,7 +39,8 @@ public:
   {
   }
 
-  void assemble()
+  /// Returns a warning, or an empty text.
+  std::string assemble()
   {
     for (const Part &part : parts)
       place(part);
@@ -54,6 +55,7 @@ public:
       for (const auto &[label, element] : by_label)
         if (element.number != 0)
           mesh.add_to_group(element.index, group(element.number, ""));
+    return missing_set;
   }
 
 private:
@@ -144,10 +146,19 @@ private:
     if (!block.has("MATERIAL") || !block.has("ELSET"))
       return;
     const std::string &material = block.value_of("MATERIAL");
-    const unsigned int named = group(0, material), number = material_number(material);
     const std::string &set = block.value_of("ELSET");
-    const bool is_block = upper_case(set).rfind("EB", 0) == 0;
-    for (PlacedElement *element : find(model.members_named(set, parts[part], block.line), part)) {
+    const auto members = parts[part].sets.find(upper_case(set));
+    if (members == parts[part].sets.end()) {
+      if (missing_set.empty())
+        missing_set = "Line " + std::to_string(block.line) + " gives a material to the set " +
+                      excerpt(set) + ", which the file does not have.";
+      return;
+    }
+    // The numbers are those of deal.II's own reader, for which a block keeps its own.
+    const unsigned int number = block.keyword == "SOLIDSECTION" ? material_number(material) : 0;
+    const bool is_block = members->first.rfind("EB", 0) == 0;
+    const unsigned int named = group(0, material);
+    for (PlacedElement *element : find(members->second.members, part)) {
       mesh.add_to_group(element->index, named);
       if (number != 0 && !(is_block && element->source->block_number != 0))
         element->number = number;
@@ -206,6 +217,7 @@ private:
   /// Of each placed part, by label.
   std::vector<std::multimap<long, PlacedElement>> elements;
   std::map<std::pair<unsigned int, std::string>, unsigned int> groups;
+  std::string missing_set;
 };
 } // namespace
 } // namespace abaqus
@@ -217,10 +229,12 @@ MeshData read_abaqus(const std::string &text, const unsigned int dimension)
   const abaqus::Model model(blocks, builder);
   const auto &warnings = model.warnings();
   try {
-    abaqus::Assembler(model, builder).assemble();
+    const std::string missing_set = abaqus::Assembler(model, builder).assemble();
     MeshData mesh = builder.finish(dimension, {});
     for (const auto &[keyword, warning] : warnings)
       mesh.warnings.push_back(warning);
+    if (!missing_set.empty())
+      mesh.warnings.push_back(missing_set);
     return mesh;
   } catch (const std::runtime_error &error) {
     // What is missing may be in the other file.

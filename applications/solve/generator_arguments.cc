@@ -10,17 +10,18 @@ namespace
 /// One letter for each leading argument of a generator:
 ///   n  a count of cells, 1 or more      N  one such count for each axis
 ///   c  a count that may be 0            C  two such counts for each axis
-///   a  a count, or 0 for cells that are about as long as they are thick
+///   a  a count around a shell, or 0 for cells that are about as long as they are thick
 ///   r  an inner radius                  R  an outer radius
-///   l  a length                         .  anything
+///   w  a width that may be 0            s  a count of slices, in 3D
 ///   S  the points of a simplex          V  the vertices of a cell
+///   .  anything
 std::string_view signature_of(const std::string &generator)
 {
   static const std::map<std::string, std::string_view> signatures = {
       {"channel_with_cylinder", ".c"},
       {"cheese", "N"},
       {"concentric_hyper_shells", ".rRn.a"},
-      {"cylinder_shell", "lrRac"},
+      {"cylinder_shell", ".rRac"},
       {"eccentric_hyper_shell", "..rRa"},
       {"general_cell", "V"},
       {"half_hyper_shell", ".rRa"},
@@ -28,14 +29,15 @@ std::string_view signature_of(const std::string &generator)
       {"hyper_cube_with_cylindrical_hole", "rR.c"},
       {"hyper_shell", ".rRa"},
       {"moebius", "ncRr"},
-      {"plate_with_a_hole", "rR........c"},
+      {"plate_with_a_hole", "rRwwww....s"},
       {"quarter_hyper_shell", ".rRa"},
       {"simplex", "S"},
       {"subdivided_cylinder", "n"},
       {"subdivided_hyper_L", "N"},
       {"subdivided_hyper_cube", "n"},
       {"subdivided_hyper_rectangle", "N"},
-      {"torus", "Rrn"}};
+      {"torus", "Rrn"},
+      {"truncated_cone", "..."}};
   const auto entry = signatures.find(generator);
   return entry == signatures.end() ? "" : entry->second;
 }
@@ -86,47 +88,100 @@ void require_shell_cells(const double n_cells)
   if (n_cells != 0 && (n_cells < 6 || std::frexp(n_cells / 6, &exponent) != 0.5))
     fail("A shell has 6, 12, 24, 48, ... cells, not ", n_cells, ".");
 }
+
+struct Radii
+{
+  double inner = 0, outer = 0;
+};
+
+using Arguments = std::vector<std::string_view>;
+
+Radii radii_in(const Arguments &arguments, const std::string_view signature)
+{
+  if (signature.find('r') == signature.npos)
+    return {};
+  const Radii radii{number_in(arguments[signature.find('r')]),
+                    number_in(arguments[signature.find('R')])};
+  if (radii.inner < 0 || radii.inner >= radii.outer)
+    fail("The inner radius is ", radii.inner, ", but must lie between 0 and the outer one, ",
+         radii.outer, ".");
+  return radii;
+}
+
+/// Checks one argument, and returns a low estimate of the cells that it asks for.
+double factor_of(const std::string_view argument, const char letter, const Radii &radii,
+                 const unsigned int dimension)
+{
+  switch (letter) {
+  case 'n':
+    return count_in(argument, 1);
+  case 'c':
+    return count_in(argument, 0);
+  case 's':
+    return count_in(argument, dimension == 3 ? 2 : 0) - 1;
+  case 'a':
+    if (const double count = count_in(argument, 0); count > 0)
+      return count;
+    return (radii.outer + radii.inner) / (radii.outer - radii.inner) / 2;
+  case 'w':
+    if (number_in(argument) < 0)
+      fail("A width must not be negative, but is ", argument, ".");
+    return number_in(argument) / radii.outer / 2;
+  case 'N':
+    return n_cells_of_box(argument, dimension);
+  case 'C': {
+    double n_cells = 1;
+    for (const std::string_view arm : entries_in(argument, ',', std::size_t{2} * dimension))
+      n_cells += count_in(arm, 0);
+    return n_cells;
+  }
+  case 'S':
+  case 'V':
+    entries_in(argument, ';', letter == 'S' ? dimension + 1 : 1U << dimension);
+    return 1;
+  default:
+    return 1;
+  }
+}
+
+/// Of a tube whose cells are about as long as they are wide.
+double n_cells_along(const double length, const double width)
+{
+  if (length <= 0 || width <= 0)
+    fail("The length and the radius must be positive.");
+  return length / width;
+}
 } // namespace
 
 double check_generator_arguments(const MeshSettings &settings, const unsigned int dimension)
 {
   const std::string &generator = settings.generator;
   const std::string_view signature = signature_of(generator);
-  const std::vector<std::string_view> arguments = split_fields(settings.generator_arguments, ':');
+  const Arguments arguments = split_fields(settings.generator_arguments, ':');
   // deal.II's parser reports too few arguments.
   if (arguments.size() < signature.size())
     return 1;
 
-  const auto argument_for = [&](const char letter) {
-    return signature.find(letter) == signature.npos ? 0
-                                                    : number_in(arguments[signature.find(letter)]);
-  };
-  const double inner = argument_for('r'), outer = argument_for('R'), length = argument_for('l');
-  if (signature.find('r') != signature.npos && !(0 <= inner && inner < outer))
-    fail("The inner radius is ", inner, ", but must lie between 0 and the outer one, ", outer, ".");
-  if (signature.find('l') != signature.npos && length <= 0)
-    fail("The length must be positive, not ", length, ".");
-
-  const bool is_cylinder = generator == "cylinder_shell";
+  const Radii radii = radii_in(arguments, signature);
   double n_cells = 1;
-  for (std::size_t i = 0; i < signature.size(); ++i)
-    if (const char letter = signature[i]; letter == 'n' || letter == 'c' || letter == 'a') {
-      double count = count_in(arguments[i], letter == 'n' ? 1 : 0);
-      if (letter == 'a' && dimension == 3 && generator.find("hyper_shell") != std::string::npos) {
-        if (generator == "hyper_shell" || generator == "concentric_hyper_shells")
-          require_shell_cells(count);
-      } else if (letter == 'a' && count == 0)
-        count = (outer + inner) / (outer - inner) / 2;
-      else if (is_cylinder && count == 0)
-        count = length * n_cells / (M_PI * (outer + inner));
-      n_cells *= std::max(count, 1.);
-    } else if (letter == 'N')
-      n_cells *= n_cells_of_box(arguments[i], dimension);
-    else if (letter == 'C')
-      for (const std::string_view arm : entries_in(arguments[i], ',', std::size_t{2} * dimension))
-        n_cells += count_in(arm, 0);
-    else if (letter == 'S' || letter == 'V')
-      entries_in(arguments[i], ';', letter == 'S' ? dimension + 1 : 1U << dimension);
-  return generator == "subdivided_hyper_cube" ? std::pow(n_cells, dimension) : n_cells;
+  for (std::size_t i = 0; i < signature.size(); ++i) {
+    // A spherical shell has a few fixed layouts, whatever its thickness.
+    const bool is_sphere = signature[i] == 'a' && dimension == 3 && generator != "cylinder_shell";
+    const double factor = factor_of(arguments[i], is_sphere ? 'c' : signature[i], radii, dimension);
+    if (is_sphere && generator != "half_hyper_shell" && generator != "quarter_hyper_shell")
+      require_shell_cells(factor);
+    // The pads of a plate lie side by side.
+    n_cells = signature[i] == 'w' ? n_cells + factor : n_cells * std::max(factor, 1.);
+  }
+
+  if (generator == "subdivided_hyper_cube")
+    return std::pow(n_cells, dimension);
+  if (generator == "cylinder_shell" && number_in(arguments[4]) == 0)
+    return n_cells *
+           n_cells_along(number_in(arguments[0]), M_PI * (radii.inner + radii.outer) / n_cells);
+  if (generator == "truncated_cone" && dimension == 3)
+    return n_cells_along(number_in(arguments[2]),
+                         std::max(number_in(arguments[0]), number_in(arguments[1])));
+  return n_cells;
 }
 } // namespace solve

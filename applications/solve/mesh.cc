@@ -17,7 +17,7 @@ template <int dim>
 void generate_mesh(Mesh<dim> &mesh, const MeshSettings &settings, const SizeLimit &limit)
 {
   try {
-    limit.require_room_for(check_generator_arguments(settings, dim), "That");
+    limit.require_room_for(check_generator_arguments(settings, dim), "This mesh");
     GridGenerator::generate_from_name_and_arguments(mesh, settings.generator,
                                                     settings.generator_arguments);
   } catch (const std::exception &error) {

@@ -51,11 +51,11 @@ inline std::string to_text(const Position &position, const unsigned int dimensio
 }
 
 /// From a point of deal.II.
-template <template <int, typename> class Point, int dim>
-Position to_position(const Point<dim, double> &point)
+template <typename Point>
+Position to_position(const Point &point)
 {
   Position position{};
-  for (int axis = 0; axis < dim; ++axis)
+  for (unsigned int axis = 0; axis < Point::dimension; ++axis)
     position[axis] = point[axis];
   return position;
 }

@@ -138,6 +138,9 @@ TEST(Abaqus, SaysWhatItLeavesOut)
   EXPECT_EQ(
       from_abaqus(replaced(strip, "CPS4", "CAX4"), 2).warnings,
       std::vector<std::string>{"Line 8 has axisymmetric elements, which are taken as plane."});
+  EXPECT_EQ(from_abaqus(strip + "*Solid Section, elset=A, material=B\n", 2).warnings,
+            std::vector<std::string>{
+                "Line 11 gives a material to the set \"A\", which the file does not have."});
   EXPECT_REFUSAL(cells_in(include), "no quadrilaterals or hexahedra. Line 1 has *Include");
   EXPECT_REFUSAL(cells_in(strip + "*Elgen\n7, 2\n"), "Line 11 has *ELGEN");
   EXPECT_REFUSAL(cells_in("*Node, input=nodes.inp\n" + strip), "from another file");

@@ -35,8 +35,11 @@ TEST(Generators, RefuseWrongCounts)
   EXPECT_REFUSAL(n_generated("cheese", "-2, 1"), "not -2.");
   EXPECT_REFUSAL(n_generated("hyper_cross", "1, 1, 1, -2 : false"), "not -2.");
   EXPECT_REFUSAL(n_generated("general_cell", "0,0; 1,0; 0,1 : false"), "needs 4 entries");
-  EXPECT_REFUSAL(n_generated("cylinder_shell", "-1 : 1 : 2 : 0 : 0", 3),
-                 "The length must be positive");
+  EXPECT_REFUSAL(n_generated("cylinder_shell", "-1 : 1 : 2 : 0 : 0", 3), "must be positive");
+  EXPECT_REFUSAL(n_generated("truncated_cone", "1 : 0.5 : -1", 3), "must be positive");
+  EXPECT_REFUSAL(n_generated("plate_with_a_hole", "0.4:1:2:2:-1:1:0,0:0:1:1:2:false"), "A width");
+  EXPECT_REFUSAL(n_generated("plate_with_a_hole", "0.4:1:2:2:1:1:0,0,0:0:1:1:1:false", 3),
+                 "from 2");
 }
 
 TEST(Generators, CountTheirCells)
@@ -44,6 +47,8 @@ TEST(Generators, CountTheirCells)
   EXPECT_EQ(n_generated("subdivided_hyper_cube", "1000 : 0 : 1 : true", 3), 1e9);
   EXPECT_EQ(n_generated("subdivided_hyper_rectangle", "2, 3 : 0,0 : 1,1 : true"), 6);
   EXPECT_EQ(n_generated("subdivided_hyper_rectangle", "0.25, 0.75; 1 : 0,0 : 1,1 : true"), 2);
+  EXPECT_GT(n_generated("truncated_cone", "1e-12 : 1e-12 : 1", 3), 1e11);
+  EXPECT_GT(n_generated("plate_with_a_hole", "0.4:1:2:2:1e12:1:0,0:0:1:1:2:false"), 1e11);
   EXPECT_GT(n_generated("hyper_shell", "0,0 : 1 : 1.000000000001 : 0 : true"), 1e11);
 }
 } // namespace solve::testing
