@@ -1,6 +1,6 @@
 #pragma once
 
-#include "position.h"
+#include "input/position.h"
 
 #include <deal.II/grid/tria.h>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "formula.h"
-#include "sections.h"
+#include "input/sections.h"
 
 #include <lobatto/load.h>
 #include <lobatto/physics.h>

@@ -1,7 +1,7 @@
 #include "mesh.h"
 
 #include "errors.h"
-#include "generator_arguments.h"
+#include "input/generator_arguments.h"
 #include "mesh_file.h"
 
 #include <deal.II/grid/grid_generator.h>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sections.h"
+#include "input/sections.h"
 #include "size_limit.h"
 
 #include <deal.II/distributed/tria.h>

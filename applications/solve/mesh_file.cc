@@ -1,13 +1,13 @@
 #include "mesh_file.h"
 
-#include "abaqus_reader.h"
 #include "contacts.h"
-#include "files.h"
-#include "gmsh_reader.h"
-#include "mesh_checks.h"
+#include "input/abaqus_reader.h"
+#include "input/files.h"
+#include "input/gmsh_reader.h"
+#include "input/mesh_checks.h"
+#include "input/vtk_file.h"
+#include "input/words.h"
 #include "triangulation.h"
-#include "vtk_file.h"
-#include "words.h"
 
 #include <deal.II/grid/grid_in.h>
 

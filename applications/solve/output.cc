@@ -1,7 +1,7 @@
 #include "output.h"
 
 #include "errors.h"
-#include "files.h"
+#include "input/files.h"
 
 #include <deal.II/numerics/data_out.h>
 

@@ -1,9 +1,9 @@
 #include "parameter_file.h"
 
 #include "errors.h"
-#include "files.h"
+#include "input/files.h"
+#include "input/sections.h"
 #include "parameter_declarations.h"
-#include "sections.h"
 
 #include <boost/algorithm/string.hpp>
 

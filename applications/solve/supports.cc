@@ -1,7 +1,7 @@
 #include "supports.h"
 
 #include "errors.h"
-#include "rigid_motions.h"
+#include "input/rigid_motions.h"
 
 #include <deal.II/base/quadrature_lib.h>
 

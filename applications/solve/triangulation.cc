@@ -1,6 +1,6 @@
 #include "triangulation.h"
 
-#include "face_table.h"
+#include "input/face_table.h"
 
 #include <deal.II/grid/grid_tools.h>
 

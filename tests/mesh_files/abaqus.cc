@@ -1,6 +1,6 @@
 #include "samples.h"
 
-#include "mesh_builder.h"
+#include "input/mesh_builder.h"
 
 namespace solve::testing
 {

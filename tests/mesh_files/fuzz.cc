@@ -3,7 +3,7 @@
 
 #include "samples.h"
 
-#include "vtk_file.h"
+#include "input/vtk_file.h"
 
 #include <sys/resource.h>
 

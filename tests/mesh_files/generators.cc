@@ -1,6 +1,6 @@
 #include "samples.h"
 
-#include "generator_arguments.h"
+#include "input/generator_arguments.h"
 
 namespace solve::testing
 {

@@ -1,6 +1,6 @@
 #include "samples.h"
 
-#include "rigid_motions.h"
+#include "input/rigid_motions.h"
 
 namespace solve::testing
 {

@@ -2,8 +2,8 @@
 
 #include "samples.h"
 
-#include "mesh_checks.h"
-#include "vtk_file.h"
+#include "input/mesh_checks.h"
+#include "input/vtk_file.h"
 
 namespace solve::testing
 {

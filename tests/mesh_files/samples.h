@@ -1,9 +1,9 @@
 #pragma once
 
-#include "abaqus_reader.h"
 #include "errors.h"
-#include "files.h"
-#include "gmsh_reader.h"
+#include "input/abaqus_reader.h"
+#include "input/files.h"
+#include "input/gmsh_reader.h"
 
 #include <gtest/gtest.h>
 

@@ -1,6 +1,6 @@
 #include "samples.h"
 
-#include "sections.h"
+#include "input/sections.h"
 
 namespace solve::testing
 {
