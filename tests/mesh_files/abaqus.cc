@@ -124,7 +124,8 @@ TEST(Abaqus, AgreesWithTheMshFileOfTheSameMesh)
 {
   for (const auto &[inp, msh, dimension] :
        {std::tuple("blocks.inp", "blocks-4.1.msh", 3),
-        std::tuple("wheel-20.inp", "wheel-20.msh", 3), std::tuple("wheel-8.inp", "wheel-8.msh", 2)})
+        std::tuple("wheel-20.inp", "wheel-20.msh", 3),
+        std::tuple("wheel-27.inp", "wheel-27.msh", 3), std::tuple("wheel-8.inp", "wheel-8.msh", 2)})
     expect_same_mesh(geometry_of(from_abaqus(sample(inp), dimension)),
                      geometry_of(read_gmsh(sample(msh), dimension)), dimension);
   EXPECT_EQ(faces_in(sample("wheel-8.inp")).count("(0.5, 0.5) Line1 rim"), 1U);
@@ -178,6 +179,15 @@ TEST(Abaqus, RefusesDamagedFiles)
   const std::string instances = sample("instances.inp");
   EXPECT_REFUSAL(cells_in(instances.substr(0, instances.find("*Instance, name=Square-2"))),
                  "The file ends early");
+}
+
+TEST(Abaqus, TakesAnUnusedNodeForNoCutIfTheBoundaryIsListed)
+{
+  const std::string outline = "9, 5, 5\n*Element, type=T3D2\n1, 1, 2\n2, 2, 3\n3, 3, 6\n4, 6, "
+                              "5\n5, 5, 4\n6, 4, 1\n*Element";
+  const std::string text = replaced(strip, "*Element", outline);
+  EXPECT_EQ(cells_in(text), cells_in(strip));
+  EXPECT_REFUSAL(cells_in(replaced(text, "7, 1, 2, 5, 4\n", "")), "The file ends early");
 }
 
 TEST(Abaqus, BoundsTheGrowthOfSets)

@@ -154,7 +154,8 @@ TEST(Gmsh, RefusesDamagedFiles)
   EXPECT_REFUSAL(read_gmsh(replaced(cube, "2.2 0", "4 0"), 3), "The Gmsh format is 4.");
   EXPECT_REFUSAL(read_gmsh(replaced(cube, "$Nodes", "$PartitionedEntities"), 3), "partitioned");
   EXPECT_REFUSAL(read_gmsh("(0 \"Fluent\")\n", 3), "no $MeshFormat");
-  EXPECT_REFUSAL(read_gmsh(std::string("\xFF\xFE$\0M\0", 6), 3), "UTF-16");
+  EXPECT_REFUSAL(read_gmsh(std::string("$\0M\0", 4), 3), "UTF-16 with no byte-order mark");
+  EXPECT_REFUSAL(read_gmsh("\xFF\xFE\x01\xDC$$", 3), "UTF-16, but is damaged");
   EXPECT_REFUSAL(read_gmsh(replaced(sample("blocks-4.1-binary.msh"), "\n", "\r\n"), 3), "damaged");
 }
 

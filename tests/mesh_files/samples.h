@@ -31,13 +31,27 @@ inline std::string replaced(std::string text, const std::string &part, const std
   return text;
 }
 
+inline std::string in_utf16(const std::string &text, const bool high_byte_first)
+{
+  std::string bytes;
+  for (const char16_t unit : u"\uFEFF" + std::filesystem::path(text).u16string())
+    for (const bool is_high : {high_byte_first, !high_byte_first})
+      bytes += static_cast<char>(is_high ? unit >> 8 : unit);
+  return bytes;
+}
+
 /// The same text as editors and systems save it.
 inline std::vector<std::string> as_saved(const std::string &text)
 {
-  return {"\xEF\xBB\xBF" + text,           replaced(text, "\n", "\r\n"),
-          replaced(text, "\n", "\r"),      replaced(text, "\n", "\r\r\n"),
-          replaced(text, "\n", " \t\n\n"), replaced(text, "\n", "\n  "),
-          text.substr(0, text.size() - 1)};
+  return {"\xEF\xBB\xBF" + text,
+          replaced(text, "\n", "\r\n"),
+          replaced(text, "\n", "\r"),
+          replaced(text, "\n", "\r\r\n"),
+          replaced(text, "\n", " \t\n\n"),
+          replaced(text, "\n", "\n  "),
+          text.substr(0, text.size() - 1),
+          in_utf16(text, true),
+          in_utf16(replaced(text, "\n", "\r\n"), false)};
 }
 
 inline MeshData from_abaqus(const std::string &bytes, const unsigned int dimension)

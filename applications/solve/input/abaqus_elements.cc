@@ -23,8 +23,8 @@ std::vector<ElementType> types_of_family(const std::string &family)
   using namespace shapes;
   if (family.find("C3D") != std::string::npos || family == "SC" || family == "CSS" ||
       family == "COH3D")
-    return {{tetrahedron, 4},  {pyramid, 5}, {prism, 6},      {hexahedron, 8},
-            {tetrahedron, 10}, {prism, 15},  {hexahedron, 20}};
+    return {{tetrahedron, 4},  {pyramid, 5}, {prism, 6},       {hexahedron, 8},
+            {tetrahedron, 10}, {prism, 15},  {hexahedron, 20}, {hexahedron, 27}};
   if (family == "T2D" || family == "T3D")
     return {{line, 2}, {line, 3}};
   return {{line, 2},     {triangle, 3},      {quadrilateral, 4},
@@ -40,18 +40,22 @@ ElementType element_type_of(const Block &block)
     if (type.n_nodes == n_nodes)
       return type;
   fail("Line ", block.line, " has the element type ", excerpt(name),
-       ". Supported are quadrilaterals of 4, 8 or 9 nodes, and hexahedra of 8 or 20.");
+       ". Supported are quadrilaterals of 4, 8 or 9 nodes, and hexahedra of 8, 20 or 27.");
 }
 
 std::vector<long> in_gmsh_order(const std::vector<long> &nodes, const ElementType &type)
 {
   if (type.shape.dimension == 1 && type.n_nodes == 3)
     return {nodes[0], nodes[2], nodes[1]};
-  if (type.n_nodes != 20)
+  if (type.n_nodes < 20)
     return nodes;
   std::vector<long> result(nodes.begin(), nodes.begin() + 8);
   for (const unsigned int edge_node : {8, 11, 16, 9, 17, 10, 18, 19, 12, 15, 13, 14})
     result.push_back(nodes[edge_node]);
+  // Abaqus has the centre first, and then the faces S1 to S6.
+  if (type.n_nodes == 27)
+    for (const unsigned int inner_node : {21, 23, 26, 24, 25, 22, 20})
+      result.push_back(nodes[inner_node]);
   return result;
 }
 

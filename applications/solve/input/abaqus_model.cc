@@ -37,7 +37,7 @@ Model::Model(const std::vector<Block> &blocks, MeshBuilder &mesh) : mesh(mesh)
     read_block(block);
   }
   if (!blocks.empty())
-    require_whole(blocks.back());
+    look_for_cut(blocks.back());
   if (instances.empty())
     for (auto &[key, part] : parts) {
       instances[key] = placed.size();
@@ -157,7 +157,7 @@ std::vector<Part::Members> Model::members_named(const std::string_view field, co
 }
 
 /// The format has no counts, so a cut shows only in what is left over.
-void Model::require_whole(const Block &last) const
+void Model::look_for_cut(const Block &last)
 {
   if (is_in_assembly)
     fail("The file ends early: it has no *End Assembly.");
@@ -169,7 +169,8 @@ void Model::require_whole(const Block &last) const
   for (const Part::Element &element : current->elements)
     used.insert(element.nodes.begin(), element.nodes.end());
   if (used.size() < current->nodes.size())
-    fail("The file ends early: its cells use ", used.size(), " of its ", current->nodes.size(),
-         " nodes. If it is whole, end it with the line *End Part.");
+    cut = "The file ends early: its cells use " + std::to_string(used.size()) + " of its " +
+          std::to_string(current->nodes.size()) +
+          " nodes. If it is whole, end it with the line *End Part.";
 }
 } // namespace solve::abaqus

@@ -25,12 +25,15 @@ public:
   /// What was left out, by keyword.
   const std::map<std::string, std::string> &warnings() const { return omissions; }
 
+  /// An error message if the file ends among its cells and leaves a node unused. Else empty.
+  const std::string &sign_of_cut() const { return cut; }
+
 private:
   void read_block(const Block &block);
   void start_part(const Block &block);
   void start_instance(const Block &block);
   void read_set(const Block &block);
-  void require_whole(const Block &last) const;
+  void look_for_cut(const Block &last);
 
   MeshBuilder &mesh;
   std::map<std::string, Part> parts;
@@ -40,5 +43,6 @@ private:
   Frame node_frame;
   bool is_in_assembly = false;
   std::map<std::string, std::string> omissions;
+  std::string cut;
 };
 } // namespace solve::abaqus

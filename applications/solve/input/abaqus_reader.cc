@@ -231,6 +231,9 @@ MeshData read_abaqus(const std::string &text, const unsigned int dimension)
   try {
     const std::string missing_set = abaqus::Assembler(model, builder).assemble();
     MeshData mesh = builder.finish(dimension, {});
+    // Gmsh saves the centres of arcs as nodes. A cut would bare faces that the file does not list.
+    if (!model.sign_of_cut().empty() && !mesh.lists_whole_boundary)
+      fail(model.sign_of_cut());
     for (const auto &[keyword, warning] : warnings)
       mesh.warnings.push_back(warning);
     if (!missing_set.empty())

@@ -16,6 +16,24 @@ namespace solve
 {
 namespace fs = std::filesystem;
 
+namespace
+{
+/// Drops the byte-order mark.
+std::string utf8_from_utf16(const std::string_view bytes)
+{
+  const std::size_t high = bytes[0] == '\xFE' ? 0 : 1;
+  std::u16string units;
+  for (std::size_t i = 2; i + 1 < bytes.size(); i += 2)
+    units += static_cast<char16_t>((bytes[i + high] & 0xFF) << 8 | (bytes[i + 1 - high] & 0xFF));
+  try {
+    // The one converter of C++17 that is not deprecated.
+    return fs::path(units).string();
+  } catch (const std::exception &) {
+    fail("The file starts as UTF-16, but is damaged.");
+  }
+}
+} // namespace
+
 std::string read_file(const fs::path &path)
 {
   std::ifstream file(path, std::ios::binary);
@@ -31,8 +49,12 @@ std::string read_file(const fs::path &path)
 
 std::string to_clean_text(std::string_view bytes)
 {
+  std::string converted;
+  if (bytes.substr(0, 2) == "\xFF\xFE" || bytes.substr(0, 2) == "\xFE\xFF")
+    bytes = converted = utf8_from_utf16(bytes);
   if (bytes.find('\0') != std::string_view::npos)
-    fail("The file is binary or UTF-16. Save it as ASCII or UTF-8 text.");
+    fail("The file is binary, UTF-32, or UTF-16 with no byte-order mark. Save it as ASCII or UTF-8 "
+         "text.");
   if (const std::string_view byte_order_mark = "\xEF\xBB\xBF";
       bytes.substr(0, 3) == byte_order_mark)
     bytes.remove_prefix(byte_order_mark.size());

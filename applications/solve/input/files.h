@@ -9,7 +9,8 @@ namespace solve
 {
 std::string read_file(const std::filesystem::path &path);
 
-/// The lines of a UTF-8 file, each ended by "\n", with no byte-order mark, tab or trailing blank.
+/// The lines of a UTF-8 or UTF-16 file in UTF-8, each ended by "\n", with no byte-order mark, tab
+/// or trailing blank.
 std::string to_clean_text(std::string_view bytes);
 
 /// In lower case, with its dot.

@@ -254,15 +254,14 @@ private:
 
 MeshData read_gmsh(const std::string &bytes, const unsigned int dimension)
 {
-  const bool has_format = bytes.find("$MeshFormat") != std::string::npos;
-  // The number 1 in the head of a binary file has bytes of zero, which no text has.
-  if (has_format && bytes.find('\0') != std::string::npos) {
+  // The number 1 in the head of a binary file has bytes of zero, which no UTF-8 text has.
+  if (bytes.find("$MeshFormat") != std::string::npos && bytes.find('\0') != std::string::npos) {
     if (bytes.find("$MeshFormat\r") != std::string::npos)
       fail("The binary file is damaged: an editor or a transfer has changed its line ends.");
     return GmshReader(bytes).read(dimension);
   }
   const std::string text = to_clean_text(bytes);
-  if (!has_format)
+  if (text.find("$MeshFormat") == std::string::npos)
     fail("The file has no $MeshFormat. Save it from Gmsh, in format 2.2 or 4.1.");
   return GmshReader(text).read(dimension);
 }

@@ -201,6 +201,7 @@ void MeshBuilder::mark_faces(MeshData &mesh, const unsigned int dimension) const
   for (const FaceKey &face : table.boundary_faces())
     groups_of_face[face];
 
+  std::set<FaceKey> listed;
   std::optional<Position> loose_face;
   for (unsigned int i = 0; i < elements.size(); ++i) {
     if (elements[i].type.shape.dimension + 1 != dimension)
@@ -210,15 +211,17 @@ void MeshBuilder::mark_faces(MeshData &mesh, const unsigned int dimension) const
       vertex = vertex_of_node[vertex];
     const FaceKey key = face_key(vertices);
     const Region region = groups_of(i);
-    if (const auto face = groups_of_face.find(key); face != groups_of_face.end())
+    if (const auto face = groups_of_face.find(key); face != groups_of_face.end()) {
       face->second.insert(region.begin(), region.end());
-    else if (!elements[i].is_optional) {
+      listed.insert(key);
+    } else if (!elements[i].is_optional) {
       for (const unsigned int group : region)
         mesh.groups[group].is_inner = true;
       if (!table.contains(key) && !loose_face)
         loose_face = centre_of(elements[i]);
     }
   }
+  mesh.lists_whole_boundary = listed.size() == groups_of_face.size();
   if (loose_face)
     mesh.warnings.push_back(std::string("The file has ") + (dimension == 2 ? "lines" : "faces") +
                             " that belong to no cell, as at " + to_text(*loose_face, dimension) +

@@ -41,6 +41,8 @@ struct MeshData
   std::vector<Position> curved_nodes;
   /// With their regions.
   std::map<FaceKey, unsigned int> boundary_faces;
+  /// The file has an element for each of them.
+  bool lists_whole_boundary = false;
 
   std::vector<Group> groups;
   std::vector<Region> cell_regions, face_regions;
