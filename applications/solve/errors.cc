@@ -50,7 +50,9 @@ std::string cause_of(const std::exception &error)
     return error.what();
   std::ostringstream cause;
   deal_ii_error->print_info(cause);
-  return boost::trim_fill_copy(cause.str(), " ");
+  const std::string text = boost::trim_fill_copy(cause.str(), " ");
+  return text == "(none)" ? std::string("deal.II stopped with ") + deal_ii_error->get_exc_name()
+                          : text;
 }
 
 void warn(const std::string &message)

@@ -5,6 +5,7 @@
 #include "input/files.h"
 #include "input/gmsh_reader.h"
 #include "input/mesh_checks.h"
+#include "input/unv_file.h"
 #include "input/vtk_file.h"
 #include "input/words.h"
 #include "triangulation.h"
@@ -39,7 +40,7 @@ void read_with_deal_ii(Triangulation<dim> &mesh, const std::string &text,
     check_ucd(text, dim);
     reader.read_ucd(stream);
   } else if (extension == ".unv") {
-    check_unv(text, dim);
+    stream.str(without_empty_lines(to_plain_unv(text, dim)));
     reader.read_unv(stream);
   } else if (extension == ".vtu")
     reader.read_vtu(stream);

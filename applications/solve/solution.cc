@@ -89,10 +89,14 @@ ErrorNorms measure_errors(const Solution<dim> &solution, const Formula<dim> &exa
 template <int dim>
 void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const RefinementSettings &settings)
 {
+  // The estimator sums squares in single precision, so the jumps are scaled to a solution near 1.
+  int exponent = 0;
+  std::frexp(solution.values.linfty_norm(), &exponent);
+  const Functions::ConstantFunction<dim> scale(std::ldexp(1., -exponent));
   Vector<float> indicators(mesh.n_active_cells());
   KellyErrorEstimator<dim>::estimate(solution.mapping, solution.dof_handler,
                                      QGauss<dim - 1>(solution.dof_handler.get_fe().degree + 1), {},
-                                     solution.values, indicators);
+                                     solution.values, indicators, {}, &scale);
   // deal.II rounds the number of cells down, perhaps to none.
   const double one_cell =
       std::min(1.5 / mesh.n_global_active_cells(), 1 - settings.coarsen_fraction);

@@ -14,3 +14,11 @@ section Equation 'Source = 0' >>cycles.prm
 solve cycles.prm --mesh layers-2.2.msh --dim 2 --summary run.json >/dev/full 2>message ||
   echo "The status is $?: $(<message)"
 growth
+
+# Refinement does not depend on the unit of u, though the squares of this one overflow a float.
+for scale in 1 2^100; do
+  section Refinement 'Cycles = 3' >scaled.prm
+  section Equation "Source = $scale * exp(-9 * x + y)" >>scaled.prm
+  solve scaled.prm --mesh layers-2.2.msh --dim 2 | grep '^DoFs' >"dofs-$scale"
+done
+cmp dofs-* && echo "The same meshes."

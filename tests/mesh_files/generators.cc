@@ -32,6 +32,7 @@ TEST(Generators, RefuseWrongCounts)
   EXPECT_REFUSAL(n_generated("hyper_shell", "0,0 : 1 : 2 : -2 : true"), "not -2.");
   EXPECT_REFUSAL(n_generated("hyper_shell", "0,0,0 : 1 : 2 : 8 : true", 3),
                  "6, 12, 24, 48, ... cells, not 8.");
+  EXPECT_REFUSAL(n_generated("hyper_shell", "0,0 : 1 : 2 : 2 : true"), "3 cells or more, not 2.");
   EXPECT_REFUSAL(n_generated("cheese", "-2, 1"), "not -2.");
   EXPECT_REFUSAL(n_generated("hyper_cross", "1, 1, 1, -2 : false"), "not -2.");
   EXPECT_REFUSAL(n_generated("general_cell", "0,0; 1,0; 0,1 : false"), "needs 4 entries");

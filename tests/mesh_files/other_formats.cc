@@ -3,6 +3,7 @@
 #include "samples.h"
 
 #include "input/mesh_checks.h"
+#include "input/unv_file.h"
 #include "input/vtk_file.h"
 
 namespace solve::testing
@@ -18,7 +19,8 @@ using Check = void (*)(const std::string &, unsigned int);
 
 const std::map<std::string, Check> checks = {
     {"layers.ucd", check_ucd},
-    {"layers.unv", check_unv},
+    {"layers.unv",
+     [](const std::string &text, const unsigned int dimension) { to_plain_unv(text, dimension); }},
     {"square.xda", check_xda},
     {"square.dat", check_tecplot},
     {"layers.vtk",
@@ -56,6 +58,18 @@ TEST(Vtk, RefusesWithTheCause)
   EXPECT_REFUSAL(plain_vtk(replaced(text, "\n1 1 1 1", "\n1.5 1 1 1")),
                  "1.5 in the field MaterialID");
   EXPECT_REFUSAL(plain_vtk(text.substr(0, text.find("MaterialID"))), "The file ends early.");
+}
+
+TEST(Unv, RespellsWhatGmshWrites)
+{
+  const std::string text =
+      replaced(to_clean_text(sample("layers.unv")), "2412\n", "2412\n99 11 1 0 7 2\n0 0 0\n1 7\n");
+  EXPECT_EQ(to_plain_unv(replaced(replaced(text, "E+", "D+"), "99 11", "99 21"), 2), text);
+
+  const std::string grouped = text + "-1\n2477\n1 0 0 0 0 0 0 1\n5\n8 99 0 0\n-1\n";
+  EXPECT_EQ(to_plain_unv(grouped, 2), grouped);
+  EXPECT_REFUSAL(to_plain_unv(replaced(grouped, "\n5\n", "\ninlet\n"), 2),
+                 "has the group \"inlet\"");
 }
 
 TEST(OtherFormats, PassWholeAndFailCutOrInTheOtherDimension)

@@ -82,6 +82,18 @@ double n_cells_of_box(const std::string_view argument, const unsigned int dimens
   return n_cells;
 }
 
+/// Whether the generator's shell goes all the way round.
+bool is_closed(const std::string &generator)
+{
+  return generator != "half_hyper_shell" && generator != "quarter_hyper_shell";
+}
+
+void require_ring_cells(const double n_cells)
+{
+  if (n_cells == 1 || n_cells == 2)
+    fail("A ring has 3 cells or more, not ", n_cells, ".");
+}
+
 void require_shell_cells(const double n_cells)
 {
   int exponent = 0;
@@ -168,8 +180,10 @@ double check_generator_arguments(const MeshSettings &settings, const unsigned in
     // A spherical shell has a few fixed layouts, whatever its thickness.
     const bool is_sphere = signature[i] == 'a' && dimension == 3 && generator != "cylinder_shell";
     const double factor = factor_of(arguments[i], is_sphere ? 'c' : signature[i], radii, dimension);
-    if (is_sphere && generator != "half_hyper_shell" && generator != "quarter_hyper_shell")
+    if (is_sphere && is_closed(generator))
       require_shell_cells(factor);
+    if (signature[i] == 'a' && !is_sphere && is_closed(generator))
+      require_ring_cells(number_in(arguments[i]));
     // The pads of a plate lie side by side.
     n_cells = signature[i] == 'w' ? n_cells + factor : n_cells * std::max(factor, 1.);
   }

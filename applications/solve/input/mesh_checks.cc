@@ -51,34 +51,6 @@ void check_ucd(const std::string &text, const unsigned int dimension)
   contents.require_usable(dimension);
 }
 
-void check_unv(const std::string &text, const unsigned int dimension)
-{
-  using namespace shapes;
-  static const std::map<long, Shape> types = {
-      {11, line},          {41, triangle},     {91, triangle}, {44, quadrilateral},
-      {94, quadrilateral}, {111, tetrahedron}, {112, prism},   {115, hexahedron}};
-  // A line with -1 opens each section, and another closes it.
-  Words words(text);
-  Contents contents;
-  for (; !words.is_at_end(); words.skip_past("-1")) {
-    words.expect("-1");
-    const long section = words.number();
-    while (section == 2411 && words.peek() != "-1") {
-      contents.add_vertex(words.number());
-      words.skip_numbers(3);
-      contents.read_coordinates(words);
-    }
-    while (section == 2412 && words.peek() != "-1") {
-      words.number();
-      const Shape shape = find_shape(types, words.number(), words);
-      words.skip_numbers(shape.dimension == 1 ? 7 : 4);
-      contents.read_vertices_of_cell(words, shape.n_vertices);
-      contents.add_cell(shape);
-    }
-  }
-  contents.require_usable(dimension);
-}
-
 void check_xda(const std::string &text, const unsigned int dimension)
 {
   Words words(text);

@@ -8,7 +8,6 @@
 namespace solve
 {
 void check_ucd(const std::string &text, unsigned int dimension);
-void check_unv(const std::string &text, unsigned int dimension);
 void check_xda(const std::string &text, unsigned int dimension);
 void check_tecplot(const std::string &text, unsigned int dimension);
 } // namespace solve
