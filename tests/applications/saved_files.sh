@@ -4,7 +4,8 @@ source "$LOBATTO_SOURCE_DIR/tests/applications/common.sh"
 
 folder="pièce d'essai"
 mkdir "$folder"
-for mesh in layers-4.1.msh cubit.inp layers.ucd layers.vtk; do
+cp layers.ucd ucd.inp
+for mesh in layers-4.1.msh cubit.inp layers.ucd ucd.inp layers.vtk; do
   roughen $mesh >"$folder/${mesh^^}"
   sed "s/layers-2.2.msh/${mesh^^}/" layers.prm >clean.prm
   roughen clean.prm >"$folder/LAYERS.PRM"
