@@ -1,10 +1,10 @@
 #include "report.h"
 
-#include <boost/locale/encoding_utf.hpp>
-
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdio>
+#include <locale>
 #include <ostream>
 
 namespace solve
@@ -25,11 +25,25 @@ std::string order_of(const double error, const double previous_error, const doub
   return std::isfinite(order) ? formatted("%.2f", order) : "-";
 }
 
+/// A path may hold bytes that are no UTF-8. They are dropped.
+std::string valid_utf8_of(std::string_view text)
+{
+  const auto &utf8 =
+      std::use_facet<std::codecvt<char32_t, char, std::mbstate_t>>(std::locale::classic());
+  std::string valid;
+  while (!text.empty()) {
+    std::mbstate_t state{};
+    const std::size_t length = utf8.length(state, text.data(), text.data() + text.size(), 1);
+    valid += text.substr(0, length);
+    text.remove_prefix(std::max<std::size_t>(length, 1));
+  }
+  return valid;
+}
+
 std::string json_string(const std::string &text)
 {
   std::string result = "\"";
-  // A path may hold bytes that are no UTF-8. They are dropped.
-  for (const unsigned char character : boost::locale::conv::utf_to_utf<char>(text))
+  for (const unsigned char character : valid_utf8_of(text))
     if (character == '"' || character == '\\')
       result += {'\\', static_cast<char>(character)};
     else if (character < ' ')

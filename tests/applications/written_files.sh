@@ -5,8 +5,10 @@ source "$LOBATTO_SOURCE_DIR/tests/applications/common.sh"
 count_cells() { grep -aoh 'NumberOfCells="[0-9]*"' "$@" | awk -F '"' '{ n += $2 } END { print n, "cells" }'; }
 
 mkdir out
-cp layers-2.2.msh 'a "quoted\" é.msh'
-solve layers.prm --mesh 'a "quoted\" é.msh' --output out/u.vtu --summary out/run.json >log
+# JSON cannot hold the byte that is no UTF-8.
+mesh='a "quoted\" é'$'\xe9.msh'
+cp layers-2.2.msh "$mesh"
+solve layers.prm --mesh "$mesh" --output out/u.vtu --summary out/run.json >log
 count_cells out/u.vtu
 grep -ao 'Name="\(u\|material_id\)"' out/u.vtu | sort -ur
 sed -E 's/("(device|ranks|iterations|residual|s[a-z]*_seconds)": )("[^"]*"|[^,]*)/\1_/g' out/run.json
