@@ -46,6 +46,7 @@ public:
   void print_summary(std::ostream &out, bool measure_time = false) const;
 
 private:
+  internal::Hierarchy<Number> &hierarchy() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
 
   std::shared_ptr<internal::Hierarchy<Number>> shared;

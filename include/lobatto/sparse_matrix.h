@@ -144,6 +144,12 @@ public:
   template <typename HostVector>
   void vmult(HostVector &dst, const HostVector &src) const;
 
+  /// The product with the transpose. It adds its terms in any order, and is slower than `vmult`.
+  void Tvmult(Vector<Number> &dst, const Vector<Number> &src) const;
+
+  template <typename HostVector>
+  void Tvmult(HostVector &dst, const HostVector &src) const;
+
   /// aᵢⱼ becomes leftᵢ aᵢⱼ.
   template <typename Left>
   void scale_rows(const Left &left)

@@ -13,6 +13,8 @@
 namespace lobatto
 {
 class Space;
+template <typename Number>
+class SparseMatrix;
 
 /// A distributed vector in a device's memory, in the order of its space.
 ///
@@ -140,6 +142,20 @@ public:
                                   bool /*omit_zeroing_entries*/)
   {
     matrix.initialize_dof_vector(vector);
+  }
+
+  template <typename Other>
+  static void reinit_range_vector(const lobatto::SparseMatrix<Other> &matrix,
+                                  lobatto::Vector<Number> &vector, bool /*omit_zeroing_entries*/)
+  {
+    matrix.initialize_range_vector(vector);
+  }
+
+  template <typename Other>
+  static void reinit_domain_vector(const lobatto::SparseMatrix<Other> &matrix,
+                                   lobatto::Vector<Number> &vector, bool /*omit_zeroing_entries*/)
+  {
+    matrix.initialize_domain_vector(vector);
   }
 
   template <typename Matrix>

@@ -43,6 +43,13 @@ public:
 
   virtual void compute_diagonal(Number *diagonal) = 0;
 
+  Buffer<Number> diagonal()
+  {
+    Buffer<Number> entries = this->range->template allocate<Number>();
+    compute_diagonal(entries.data());
+    return entries;
+  }
+
   /// Pseudo-random, zero on constrained DoFs, and the same field on any number of ranks.
   virtual void fill_start_vector(Number *vector) = 0;
 };

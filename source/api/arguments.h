@@ -3,8 +3,7 @@
 #include <lobatto/vector.h>
 
 #include "algebra/vector_layout.h"
-#include "api/access.h"
-#include "base/fail.h"
+#include "api/handles.h"
 
 namespace lobatto::internal
 {

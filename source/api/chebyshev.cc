@@ -23,7 +23,12 @@ public:
     update();
   }
 
-  void update() { smoother = make_jacobi_chebyshev(matrix, options); }
+  void update()
+  {
+    require_valid(options);
+    matrix->require_symmetric("The Chebyshev iteration");
+    smoother = make_jacobi_chebyshev(matrix, matrix->diagonal(), options);
+  }
 
   void iterate(Number *dst, const Number *rhs, const bool from_zero)
   {

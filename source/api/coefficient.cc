@@ -127,7 +127,7 @@ Coefficient Coefficient::gradient_of(const Space &space, const Vector<Number> &f
 
 unsigned int Coefficient::n_entries() const
 {
-  return shared->n_entries;
+  return source_of(*this).n_entries;
 }
 
 #define LOBATTO_INSTANTIATE_FOR_RANK(rank, dim)                                                    \

@@ -1,5 +1,6 @@
 #include <lobatto/device.h>
 
+#include "api/handles.h"
 #include "backend/cuda/gpu_choice.h"
 #include "base/communicator.h"
 #include "base/fail.h"
@@ -82,21 +83,21 @@ Device Device::cuda(const int ordinal)
 
 std::string Device::name() const
 {
-  return shared->name();
+  return internal::backend_of(*this)->name();
 }
 
 bool Device::is_gpu() const
 {
-  return shared->gpu() != nullptr;
+  return internal::backend_of(*this)->gpu() != nullptr;
 }
 
 void Device::synchronize() const
 {
-  shared->synchronize();
+  internal::backend_of(*this)->synchronize();
 }
 
 std::size_t Device::allocated_bytes() const
 {
-  return shared->allocated_bytes();
+  return internal::backend_of(*this)->allocated_bytes();
 }
 } // namespace lobatto

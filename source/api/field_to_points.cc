@@ -15,7 +15,7 @@ void require_points(const PointValues<Number> &values, const Space &space, const
 {
   require(array_of(values).n_entries() == n_entries, "The PointValues have ", values.n_entries(),
           " entries at each point, not ", n_entries, ".");
-  require(Access::space(values) == Access::shared(space),
+  require(Access::space(values) == function_space_of(space),
           "The PointValues belong to another space.");
 }
 } // namespace
@@ -24,14 +24,15 @@ template <typename Number>
 FieldToPoints<Number>::FieldToPoints(const Space &space, const bool gradient,
                                      const AdditionalData &data)
     : space(space),
-      map(std::make_shared<PointMap<Number>>(Access::shared(space), gradient, data.weighted))
+      map(std::make_shared<PointMap<Number>>(function_space_of(space), gradient, data.weighted))
 {
 }
 
 template <typename Number>
 void FieldToPoints<Number>::vmult(PointValues<Number> &dst, const Vector<Number> &src) const
 {
-  require_layout(src, *Access::shared(space)->layout(), "source vector");
+  unless_moved_from(map, "Gradient or Values object");
+  require_layout(src, *function_space_of(space)->layout(), "source vector");
   if (!Access::shared(dst))
     dst = PointValues<Number>(space, map->n_entries());
   require_points(dst, space, map->n_entries());
@@ -41,7 +42,8 @@ void FieldToPoints<Number>::vmult(PointValues<Number> &dst, const Vector<Number>
 template <typename Number>
 void FieldToPoints<Number>::Tvmult(Vector<Number> &dst, const PointValues<Number> &src) const
 {
-  require_layout(dst, *Access::shared(space)->layout(), "destination vector");
+  unless_moved_from(map, "Gradient or Values object");
+  require_layout(dst, *function_space_of(space)->layout(), "destination vector");
   require_points(src, space, map->n_entries());
   map->integrate(dst.data(), Access::shared(src));
 }

@@ -105,6 +105,15 @@ void SparseMatrix<Number>::vmult(HostVector &dst, const HostVector &src) const
   range_copy.copy_to(dst);
 }
 
+template <typename Number>
+template <typename HostVector>
+void SparseMatrix<Number>::Tvmult(HostVector &dst, const HostVector &src) const
+{
+  Access::fit_to(domain_copy, domain_layout());
+  Tvmult(domain_copy, row_values(src));
+  domain_copy.copy_to(dst);
+}
+
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOBATTO_INSTANTIATE_IN(Number, HostVector)                                                 \
   template void Operator<Number>::initialize_dof_vector(HostVector &) const;                       \
@@ -114,6 +123,7 @@ void SparseMatrix<Number>::vmult(HostVector &dst, const HostVector &src) const
   template void Chebyshev<Number>::step(HostVector &, const HostVector &) const;                   \
   template void Multigrid<Number>::vmult(HostVector &, const HostVector &) const;                  \
   template void SparseMatrix<Number>::vmult(HostVector &, const HostVector &) const;               \
+  template void SparseMatrix<Number>::Tvmult(HostVector &, const HostVector &) const;              \
   template void SparseMatrix<Number>::initialize(const Layout &, HostVector &);                    \
   template const Vector<Number> &SparseMatrix<Number>::on_device(                                  \
       const HostVector &, const Layout &, Vector<Number> &);

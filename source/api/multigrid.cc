@@ -29,28 +29,34 @@ Multigrid<Number>::Multigrid(const Operator<Number> &matrix, const AdditionalDat
 }
 
 template <typename Number>
+Hierarchy<Number> &Multigrid<Number>::hierarchy() const
+{
+  return *unless_moved_from(shared, "Multigrid");
+}
+
+template <typename Number>
 const Layout &Multigrid<Number>::layout() const
 {
-  return shared->matrix->range;
+  return hierarchy().matrix->range;
 }
 
 template <typename Number>
 void Multigrid<Number>::update()
 {
-  shared->update();
+  hierarchy().update();
 }
 
 template <typename Number>
 void Multigrid<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src) const
 {
   require_operands(*layout(), dst, src);
-  shared->cycle().apply(dst.data(), src.data());
+  hierarchy().cycle().apply(dst.data(), src.data());
 }
 
 template <typename Number>
 std::vector<LevelSummary> Multigrid<Number>::summary(const bool measure_time) const
 {
-  return shared->cycle().summary(measure_time);
+  return hierarchy().cycle().summary(measure_time);
 }
 
 template <typename Number>

@@ -22,9 +22,9 @@ PhysicsData data_of(const Physics &physics)
   const auto [function, coefficients, robin_terms] = Access::parts(physics);
   PhysicsData data{function};
   for (const Coefficient &coefficient : coefficients)
-    data.coefficients.push_back(Access::shared(coefficient).get());
+    data.coefficients.push_back(&source_of(coefficient));
   for (const auto &[boundary_id, alpha] : robin_terms)
-    data.robin_coefficients.emplace_back(boundary_id, Access::shared(alpha).get());
+    data.robin_coefficients.emplace_back(boundary_id, &source_of(alpha));
   return data;
 }
 } // namespace
@@ -38,7 +38,7 @@ Operator<Number>::Operator(const Space &space, const Physics &physics)
 template <typename Number>
 void Operator<Number>::initialize(const Space &space, const Physics &physics)
 {
-  const auto &function_space = Access::shared(space);
+  const auto &function_space = function_space_of(space);
   auto fresh = std::make_shared<MatrixFreeOperator<Number>>(
       function_space, evaluate_physics<Number>(data_of(physics), *function_space));
   clear();
@@ -131,9 +131,9 @@ Vector<Number> Operator<Number>::compute_right_hand_side(const Load &load) const
   Vector<Number> result;
   Access::allocate(result, layout(), true);
   const FunctionSpace &space = *shared->space;
-  LoadData data{Access::shared(load.source).get(), {}, space.numbering.inhomogeneities};
+  LoadData data{&source_of(load.source), {}, space.numbering.inhomogeneities};
   for (const auto &[boundary_id, flux] : load.boundary_fluxes)
-    data.fluxes.emplace_back(boundary_id, Access::shared(flux).get());
+    data.fluxes.emplace_back(boundary_id, &source_of(flux));
   if (load.boundary_values != nullptr)
     space.communicator().agree([&] {
       data.inhomogeneities = read_inhomogeneities(*load.boundary_values, space.numbering);

@@ -2,8 +2,7 @@
 
 #include <lobatto/point_values.h>
 
-#include "api/access.h"
-#include "base/fail.h"
+#include "api/handles.h"
 #include "mesh/point_array.h"
 
 namespace lobatto::internal

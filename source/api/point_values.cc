@@ -28,7 +28,7 @@ std::vector<Index> user_order(const Mesh &mesh)
 
 template <typename Number>
 PointValues<Number>::PointValues(const Space &owner, const unsigned int n_entries)
-    : space(Access::shared(owner))
+    : space(function_space_of(owner))
 {
   space->communicator().agree([&] {
     shared =

@@ -1,5 +1,6 @@
 #include <lobatto/solver_cg.h>
 
+#include "algebra/norms.h"
 #include "api/arguments.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
@@ -21,6 +22,18 @@ template <typename Body>
 double sum_over(const VectorLayout &layout, const Body &body)
 {
   return layout.communicator.sum(reduce(layout.backend(), layout.n_owned, body)[0]);
+}
+
+/// Scales a vector whose inner products might overflow or vanish, and returns the factor.
+template <typename Number>
+double bring_into_range(const VectorLayout &layout, Number *vector, const double norm)
+{
+  constexpr int tolerated_exponent = std::is_same_v<Number, float> ? 64 : 200;
+  const double factor = normalising_factor(norm);
+  if (std::abs(std::ilogb(factor)) <= tolerated_exponent)
+    return 1;
+  for_each(layout.backend(), layout.n_owned, ScaledCopy<Number, Number>{vector, vector, factor});
+  return factor;
 }
 
 void require_positive(const double product, const char *what, const unsigned int step)
@@ -51,7 +64,7 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
   for (const Pooled *vector : {&r, &p, &work})
     (*vector)->reinit(b, true);
 
-  const double start = dot(x, x);
+  const double start = largest_entry(layout, x.data());
   require(std::isfinite(start), "The initial guess has an entry that is not finite.");
   if (start == 0)
     *r = b;
@@ -59,9 +72,11 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
     matrix(*r, x);
     r->sadd(-1, b);
   }
-  double residual = std::sqrt(dot(*r, *r));
-  require(std::isfinite(residual) || std::isfinite(dot(b, b)),
+  double residual = euclidean_norm(layout, r->data());
+  require(std::isfinite(residual) || std::isfinite(largest_entry(layout, b.data())),
           "The right-hand side has an entry that is not finite (NaN or infinity).");
+  // All vectors but x and b are this many times too large.
+  const double scale = bring_into_range(layout, r->data(), residual);
 
   unsigned int step = 0;
   double r_dot_z = 0;
@@ -78,13 +93,11 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
     matrix(*work, *p);
     const double energy = dot(*p, *work);
     require_positive(energy, "operator", step);
-    residual = std::sqrt(
-        sum_over(layout, ConjugateGradientStep<Number>{{},
-                                                       x.data(),
-                                                       r->data(),
-                                                       p->data(),
-                                                       work->data(),
-                                                       static_cast<Number>(r_dot_z / energy)}));
+    const double alpha = r_dot_z / energy;
+    const ConjugateGradientStep<Number> update{
+        {},           x.data(), r->data(), p->data(), work->data(), static_cast<Number>(alpha),
+        alpha / scale};
+    residual = std::sqrt(sum_over(layout, update)) / scale;
     state = control.check(step, residual);
   }
   AssertThrow(state != dealii::SolverControl::failure,

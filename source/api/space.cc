@@ -1,6 +1,6 @@
 #include <lobatto/space.h>
 
-#include "api/access.h"
+#include "api/handles.h"
 #include "deal_ii/read_space.h"
 
 #include <algorithm>
@@ -14,7 +14,7 @@ template <int dim>
 Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints)
-    : home(device), shared(read_space(Access::shared(device), mapping, dof_handler, std::nullopt,
+    : home(device), shared(read_space(backend_of(device), mapping, dof_handler, std::nullopt,
                                       constraints, nullptr))
 {
 }
@@ -24,7 +24,7 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints,
              const dealii::Quadrature<1> &quadrature)
-    : home(device), shared(read_space(Access::shared(device), mapping, dof_handler, std::nullopt,
+    : home(device), shared(read_space(backend_of(device), mapping, dof_handler, std::nullopt,
                                       constraints, &quadrature))
 {
 }
@@ -34,7 +34,7 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
              const dealii::AffineConstraints<double> &constraints)
     : home(device),
-      shared(read_space(Access::shared(device), mapping, dof_handler, level, constraints, nullptr))
+      shared(read_space(backend_of(device), mapping, dof_handler, level, constraints, nullptr))
 {
 }
 
@@ -43,44 +43,45 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
              const dealii::AffineConstraints<double> &constraints,
              const dealii::Quadrature<1> &quadrature)
-    : home(device), shared(read_space(Access::shared(device), mapping, dof_handler, level,
-                                      constraints, &quadrature))
+    : home(device),
+      shared(read_space(backend_of(device), mapping, dof_handler, level, constraints, &quadrature))
 {
 }
 
 const Device &Space::device() const
 {
+  function_space_of(*this);
   return home;
 }
 
 MPI_Comm Space::get_mpi_communicator() const
 {
-  return shared->communicator().original();
+  return function_space_of(*this)->communicator().original();
 }
 
 unsigned int Space::dimension() const
 {
-  return shared->dim();
+  return function_space_of(*this)->dim();
 }
 
 unsigned int Space::degree() const
 {
-  return shared->basis.degree();
+  return function_space_of(*this)->basis.degree();
 }
 
 unsigned int Space::n_components() const
 {
-  return shared->numbering.n_components;
+  return function_space_of(*this)->numbering.n_components;
 }
 
 dealii::types::global_dof_index Space::n_dofs() const
 {
-  return shared->layout()->size;
+  return function_space_of(*this)->layout()->size;
 }
 
 Space::CellCounts Space::cell_counts() const
 {
-  const Restriction &restriction = shared->restriction;
+  const Restriction &restriction = function_space_of(*this)->restriction;
   const ResolvedLists &lists = *restriction.cell_lists;
   std::vector<Index> indices(lists.width);
   CellCounts counts;

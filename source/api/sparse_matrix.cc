@@ -98,6 +98,15 @@ void SparseMatrix<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src)
 }
 
 template <typename Number>
+void SparseMatrix<Number>::Tvmult(Vector<Number> &dst, const Vector<Number> &src) const
+{
+  require_layout(src, *range_layout(), "source vector");
+  require_layout(dst, *domain_layout(), "destination vector");
+  require(&dst != &src, "The source and the destination of Tvmult are the same vector.");
+  assembled().multiply_transposed(dst.data(), src.data());
+}
+
+template <typename Number>
 void SparseMatrix<Number>::scale_into(SparseMatrix &result, const Vector<Number> *left,
                                       const Vector<Number> *right) const
 {

@@ -2,7 +2,7 @@
 
 #include <lobatto/sparse_matrix.h>
 
-#include "api/access.h"
+#include "api/handles.h"
 #include "deal_ii/index_sets.h"
 #include "sparse/assembled_matrix.h"
 
@@ -10,6 +10,8 @@
 #include <deal.II/lac/trilinos_sparse_matrix.h>
 
 #include <algorithm>
+#include <cmath>
+#include <limits>
 
 namespace lobatto
 {
@@ -53,10 +55,43 @@ Size row_length(const TrilinosMatrix &matrix, const Size row)
   return matrix.row_length(row);
 }
 
-template <typename Number, typename HostMatrix>
-HostRows<Number> read_rows(const HostMatrix &matrix, const Partition &partition)
+template <typename Number>
+void require_compressed(const dealii::SparseMatrix<Number> &matrix)
 {
-  HostRows<Number> host{partition.columns.size()};
+  require(matrix.empty() || matrix.get_sparsity_pattern().is_compressed(),
+          "The pattern of the deal.II matrix is not compressed. Call compress() on the "
+          "SparsityPattern, and then reinit the matrix.");
+}
+
+void require_compressed(const TrilinosMatrix &matrix)
+{
+  require(matrix.trilinos_matrix().Filled(),
+          "The Trilinos matrix is still being filled. Call compress on it first.");
+}
+
+/// Throws if the type `To` would make an entry infinite, or lose a whole row.
+template <typename To, typename From>
+void require_range(const HostRows<From> &host, const dealii::IndexSet &rows)
+{
+  if constexpr (sizeof(To) < sizeof(From)) {
+    std::vector<From> largest(rows.n_elements());
+    visit_entries(host, [&](const Size row, GlobalIndex /*column*/, const From value) {
+      if (std::isfinite(value))
+        largest[row] = std::max(largest[row], std::abs(value));
+    });
+    for (Size row = 0; row < largest.size(); ++row)
+      if (largest[row] > std::numeric_limits<To>::max() ||
+          (largest[row] > 0 && largest[row] < std::numeric_limits<To>::min()))
+        fail("Row ", rows.nth_index_in_set(row), " does not fit into float: its largest entry is ",
+             largest[row], ". Use double, or scale the matrix first.");
+  }
+}
+
+template <typename HostMatrix>
+auto read_rows(const HostMatrix &matrix, const Partition &partition)
+{
+  require_compressed(matrix);
+  HostRows<typename HostMatrix::value_type> host{partition.columns.size()};
   for (const auto row : partition.rows) {
     // A Trilinos iterator that passes the end of a row searches for the next, and copies it.
     if (const Size length = row_length(matrix, row); length > 0) {
@@ -65,7 +100,7 @@ HostRows<Number> read_rows(const HostMatrix &matrix, const Partition &partition)
         if (k > 0)
           ++entry;
         host.columns.push_back(entry->column());
-        host.values.push_back(static_cast<Number>(entry->value()));
+        host.values.push_back(entry->value());
       }
     }
     host.row_starts.push_back(host.columns.size());
@@ -84,8 +119,7 @@ upload_matrix(const Device &device, const Partition &partition, HostRows<Number>
   if (!has_shape && (data.block_size != 1 || width != 1))
     communicator.agree([&] { host = gather_blocks(host, data.block_size, width); });
   const auto layout = [&](const dealii::IndexSet &set) {
-    return std::make_shared<const VectorLayout>(Access::shared(device), communicator,
-                                                names_of(set));
+    return std::make_shared<const VectorLayout>(backend_of(device), communicator, names_of(set));
   };
   // Two statements, since all ranks must make these collective calls in one order.
   const auto range = layout(partition.rows);
@@ -103,7 +137,18 @@ upload_matrix(const Device &device, const HostMatrix &matrix, const SparseMatrix
 {
   const Partition partition = partition_of(matrix);
   require(partition.rows.size() > 0, "The deal.II matrix is empty.");
-  return upload_matrix(device, partition, read_rows<Number>(matrix, partition), data);
+  HostRows<Number> host = Communicator(partition.communicator).agree_on([&] {
+    auto given = read_rows(matrix, partition);
+    require_range<Number>(given, partition.rows);
+    if constexpr (std::is_same_v<Number, typename HostMatrix::value_type>)
+      return given;
+    else
+      return HostRows<Number>{given.n_columns,
+                              std::move(given.row_starts),
+                              std::move(given.columns),
+                              {given.values.begin(), given.values.end()}};
+  });
+  return upload_matrix(device, partition, std::move(host), data);
 }
 
 /// Puts the entries of `source` into the pattern of `target`, whose columns it sorts.
@@ -140,8 +185,10 @@ void download_matrix(const AssembledMatrix<Number> &source, HostMatrix &matrix)
             ", not ", pattern.range->size, " x ", pattern.domain->size, ".");
     require(partition.rows == owned_set(*pattern.range),
             "The rows of the deal.II matrix are partitioned in another way.");
-    host = read_rows<HostNumber>(matrix, partition);
-    fit_into(host, source.download(), partition.rows);
+    host = read_rows(matrix, partition);
+    const HostRows<Number> entries = source.download();
+    require_range<HostNumber>(entries, partition.rows);
+    fit_into(host, entries, partition.rows);
   });
 
   const std::vector<dealii::types::global_dof_index> columns(host.columns.begin(),

@@ -3,10 +3,13 @@
 #include <lobatto/operator.h>
 #include <lobatto/sparse_matrix.h>
 
+#include "algebra/norms.h"
 #include "api/arguments.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
 #include "operators/matrix_free_operator.h"
 #include "solvers/lanczos.h"
-#include "sparse/assembled_matrix.h"
+#include "sparse/symmetry.h"
 
 #include <limits>
 
@@ -43,6 +46,31 @@ private:
   const VectorMap<Number> &vmult;
   Vector<Number> input, output;
 };
+
+/// A map times the power of two that brings its first result near 1. Lanczos squares what it gets.
+template <typename Number>
+class NormalisedMap final : public LinearMap<Number>
+{
+public:
+  explicit NormalisedMap(LinearMap<Number> &map)
+      : LinearMap<Number>(map.range, map.domain), map(map)
+  {
+  }
+
+  void multiply(Number *dst, const Number *x) override
+  {
+    const VectorLayout &layout = *this->range;
+    map.multiply(dst, x);
+    if (factor == 0)
+      factor = normalising_factor(largest_entry(layout, dst));
+    for_each(layout.backend(), layout.n_owned, ScaledCopy<Number, Number>{dst, dst, factor});
+  }
+
+  double factor = 0;
+
+private:
+  LinearMap<Number> &map;
+};
 } // namespace
 
 double Spectrum::condition_number() const
@@ -63,13 +91,17 @@ Spectrum::estimate(const Matrix &matrix,
   require(n_steps > 0, "estimate_spectrum needs n_steps of 1 or more.");
   const std::shared_ptr<SystemMatrix<Number>> system = Access::system_matrix(matrix);
   system->require_symmetric("estimate_spectrum");
+  if constexpr (std::is_same_v<Matrix, SparseMatrix<Number>>)
+    require_symmetric_entries(*Access::shared(matrix), "estimate_spectrum");
 
   Buffer<Number> start = system->range->template allocate<Number>();
   system->fill_start_vector(start.data());
   UserPreconditioner<Number> inverse(system->range, preconditioner);
-  const std::vector<double> values = ritz_values<Number>(*system, inverse, start.data(), n_steps);
+  NormalisedMap<Number> A(*system), P(inverse);
+  const std::vector<double> values = ritz_values<Number>(A, P, start.data(), n_steps);
   require(!values.empty(), "The matrix has no spectrum to estimate: it has no free DoF.");
-  return {values.front(), values.back()};
+  const int exponent = -std::ilogb(A.factor) - std::ilogb(P.factor);
+  return {std::ldexp(values.front(), exponent), std::ldexp(values.back(), exponent)};
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

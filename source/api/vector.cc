@@ -2,6 +2,7 @@
 
 #include <lobatto/space.h>
 
+#include "algebra/norms.h"
 #include "api/arguments.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -10,9 +11,6 @@
 #include "space/function_space.h"
 
 #include <deal.II/lac/vector_memory.templates.h>
-
-#include <cmath>
-#include <limits>
 
 namespace lobatto
 {
@@ -75,7 +73,7 @@ Vector<Number>::Vector(const Space &space)
 template <typename Number>
 void Vector<Number>::reinit(const Space &space)
 {
-  allocate(Access::shared(space)->layout(), false);
+  allocate(function_space_of(space)->layout(), false);
 }
 
 template <typename Number>
@@ -290,7 +288,7 @@ Number Vector<Number>::l1_norm() const
 template <typename Number>
 Number Vector<Number>::l2_norm() const
 {
-  return std::sqrt(sum_entries(*this, Dot<Number>{{}, values, values})[0]);
+  return layout ? euclidean_norm(*layout, values) : 0;
 }
 
 template <typename Number>
@@ -302,14 +300,7 @@ Number Vector<Number>::norm_sqr() const
 template <typename Number>
 Number Vector<Number>::linfty_norm() const
 {
-  if (!layout)
-    return 0;
-  const double local =
-      reduce(layout->backend(), layout->n_owned, LargestMagnitude<Number>{{}, values})[0];
-  // MPI's maximum may drop a NaN, so it travels as a flag.
-  std::array<double, 2> largest = {{std::isnan(local) ? 0 : local, std::isnan(local) ? 1. : 0.}};
-  layout->communicator.max(largest.data(), largest.size());
-  return largest[1] > 0 ? std::numeric_limits<Number>::quiet_NaN() : Number(largest[0]);
+  return layout ? largest_entry(*layout, values) : 0;
 }
 
 template <typename Number>

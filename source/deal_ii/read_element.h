@@ -7,6 +7,7 @@
 #include <deal.II/dofs/dof_handler.h>
 
 #include <deal.II/fe/fe_q.h>
+#include <deal.II/fe/fe_system.h>
 #include <deal.II/fe/fe_tools.h>
 
 #include <algorithm>
@@ -22,6 +23,22 @@ struct ElementDescription
   std::vector<unsigned int> cell_dof_numbers;
 };
 
+/// The element that a component comes from, however deeply systems are nested.
+template <int dim>
+const dealii::FiniteElement<dim> &scalar_element(const dealii::FiniteElement<dim> &element,
+                                                 const unsigned int component)
+{
+  if (dynamic_cast<const dealii::FESystem<dim> *>(&element) == nullptr)
+    return element;
+  unsigned int base = 0, first = 0;
+  const auto n_components = [&] { return element.base_element(base).n_components(); };
+  while (component >= first + element.element_multiplicity(base) * n_components()) {
+    first += element.element_multiplicity(base) * n_components();
+    ++base;
+  }
+  return scalar_element(element.base_element(base), (component - first) % n_components());
+}
+
 template <int dim>
 ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler)
 {
@@ -34,11 +51,13 @@ ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler)
   require(element.reference_cell().is_hyper_cube(), "The element ", element.get_name(),
           " is not supported: Lobatto needs quadrilaterals or hexahedra, not simplices.");
 
-  const dealii::FiniteElement<dim> &base = element.base_element(0);
-  bool supported = dynamic_cast<const dealii::FE_Q<dim> *>(&base) != nullptr;
-  for (unsigned int b = 1; supported && b < element.n_base_elements(); ++b)
-    supported = dynamic_cast<const dealii::FE_Q<dim> *>(&element.base_element(b)) != nullptr &&
-                element.base_element(b).get_unit_support_points() == base.get_unit_support_points();
+  const dealii::FiniteElement<dim> &base = scalar_element(element, 0);
+  bool supported = true;
+  for (unsigned int c = 0; supported && c < element.n_components(); ++c) {
+    const auto *scalar = dynamic_cast<const dealii::FE_Q<dim> *>(&scalar_element(element, c));
+    supported =
+        scalar != nullptr && scalar->get_unit_support_points() == base.get_unit_support_points();
+  }
   require(supported, "The element ", element.get_name(),
           " is not supported: Lobatto needs the continuous FE_Q, or an FESystem of copies of one.");
   require(base.degree < max_nodes_1d, "The element has degree ", base.degree,

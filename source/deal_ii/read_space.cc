@@ -5,6 +5,7 @@
 #include "deal_ii/read_cells.h"
 #include "deal_ii/read_constraints.h"
 #include "deal_ii/read_element.h"
+#include "deal_ii/stale_dofs.h"
 #include "deal_ii/versions.h"
 
 #include <deal.II/base/quadrature_lib.h>
@@ -87,6 +88,8 @@ read_space(const std::shared_ptr<Backend> &device, const dealii::Mapping<dim> &m
   const ElementDescription element = read_element(dof_handler);
   const CellSelection<dim> cells(dof_handler, level);
   const Communicator ranks(communicator_of(dof_handler));
+  ranks.agree(
+      [&] { level ? require_current_level_dofs(dof_handler) : require_current_dofs(dof_handler); });
   const dealii::IndexSet &owned = cells.owned_dofs();
 
   std::shared_ptr<const Mesh> mesh;
@@ -108,7 +111,7 @@ read_space(const std::shared_ptr<Backend> &device, const dealii::Mapping<dim> &m
   read_constraints(constraints, owned.size(), numbering);
   ranks.agree([&] { numbering.inhomogeneities = read_inhomogeneities(constraints, numbering); });
   return std::make_shared<FunctionSpace>(std::move(mesh), std::move(basis), std::move(numbering),
-                                         brick_widths);
+                                         std::move(brick_widths));
 }
 
 #define LOBATTO_INSTANTIATE(dim)                                                                   \

@@ -1,6 +1,7 @@
 #include "mesh/mesh.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace lobatto::internal
 {
@@ -30,6 +31,18 @@ bool are_equal(const Mesh &a, const Mesh &b)
          a.user.cell_indices == b.user.cell_indices && a.user.material_ids == b.user.material_ids &&
          a.tree == b.tree && a.shapes.has_cells_of(b.shapes) && a.boundary == b.boundary;
 }
+
+bool coincide(const MultilinearMap &a, const MultilinearMap &b)
+{
+  double size = 0, distance = 0;
+  for (int m = 0; m < 1 << a.dim; ++m)
+    for (int e = 0; e < a.dim; ++e) {
+      size = std::max(size, m > 0 ? std::abs(a(m, e)) : 0);
+      distance = std::max(distance, std::abs(a(m, e) - b(m, e)));
+    }
+  constexpr double tolerance = 1e-6; // a copy may have been through a file
+  return distance <= tolerance * size;
+}
 } // namespace
 
 Mesh::Mesh(std::shared_ptr<Backend> device, std::vector<TreePosition> tree, CellShapes shapes,
@@ -52,6 +65,18 @@ std::shared_ptr<const DeviceGeometry> Mesh::place_cells(const std::vector<Elemen
       [&] {
         return std::make_shared<const DeviceGeometry>(ElementOrder(backend(), dim, kinds), &shapes);
       });
+}
+
+bool have_same_cells(const Mesh &a, const Mesh &b)
+{
+  if (&a == &b)
+    return true;
+  if (a.dim != b.dim || a.user.cell_indices != b.user.cell_indices || !(a.tree == b.tree))
+    return false;
+  for (Index cell = 0; a.user.triangulation != b.user.triangulation && cell < a.n_cells(); ++cell)
+    if (!coincide(a.shapes.map(cell), b.shapes.map(cell)))
+      return false;
+  return true;
 }
 
 std::shared_ptr<const Mesh> share_mesh(std::shared_ptr<const Mesh> fresh, const Rule &rule)

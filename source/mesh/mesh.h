@@ -61,6 +61,10 @@ private:
   mutable std::vector<std::weak_ptr<const DeviceGeometry>> placements;
 };
 
+/// Whether these are the same cells of one triangulation, however they are mapped, or of copies of
+/// one.
+bool have_same_cells(const Mesh &a, const Mesh &b);
+
 /// A mesh in use that equals `fresh`, comes from the same triangulation and serves `rule`; or else
 /// `fresh` itself.
 std::shared_ptr<const Mesh> share_mesh(std::shared_ptr<const Mesh> fresh, const Rule &rule);

@@ -1,6 +1,7 @@
 #pragma once
 
-// Fixed symmetric approximations of the coarsest operator's inverse. Making them is collective.
+// Fixed symmetric approximations of the coarsest operator's inverse, which leave out its
+// `NullSpace`. Making them is collective.
 
 #include "base/fail.h"
 #include "operators/matrix_free_operator.h"
@@ -10,8 +11,7 @@
 namespace lobatto::internal
 {
 /// Every rank with unknowns inverts the equilibrated matrix, and keeps its rows of the inverse on
-/// the device. For a singular matrix that is a generalised inverse. On one rank, a solve only
-/// queues work on the device.
+/// the device. On one rank, a solve only queues work on the device.
 template <typename Number>
 std::unique_ptr<LinearMap<Number>> make_dense_solver(const MatrixFreeOperator<double> &matrix);
 

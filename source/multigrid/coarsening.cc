@@ -158,8 +158,8 @@ std::vector<Index> same_cells(const Mesh &mesh)
 std::shared_ptr<const FunctionSpace> make_coarse_space(std::shared_ptr<const Mesh> mesh,
                                                        Basis basis, Numbering numbering)
 {
-  const BrickWidths widths = choose_brick_cells(*mesh, numbering);
+  BrickWidths widths = choose_brick_cells(*mesh, numbering);
   return std::make_shared<FunctionSpace>(std::move(mesh), std::move(basis), std::move(numbering),
-                                         widths);
+                                         std::move(widths));
 }
 } // namespace lobatto::internal

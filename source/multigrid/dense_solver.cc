@@ -3,9 +3,11 @@
 #include "backend/loops.h"
 #include "base/fail.h"
 #include "multigrid/coarse_solver.h"
+#include "multigrid/null_space.h"
 #include "operators/assembly.h"
 
 #include <cmath>
+#include <numeric>
 
 // LAPACK. The last arguments are the lengths of the character arguments.
 extern "C" {
@@ -31,7 +33,31 @@ void require_semidefinite(const std::vector<double> &factor, const Size n, const
   }
 }
 
-/// Unknowns that depend on the others get zero rows and columns.
+/// Turns G, which inverts A on the independent unknowns and is zero on the others, into the
+/// pseudo-inverse. A has a unit diagonal, and only its entries above that are read.
+void remove_null_space(std::vector<double> &inverse, const std::vector<double> &matrix,
+                       const Size n, const std::vector<Size> &dependent)
+{
+  NullSpace null_space({}, std::vector<double>(n, 1.));
+  for (const Size j : dependent) {
+    // eⱼ - G A eⱼ
+    std::vector<double> column(n), mode(n);
+    for (Size i = 0; i < n; ++i)
+      column[i] = i == j ? 0 : -matrix[std::max(i, j) * n + std::min(i, j)];
+    for (Size i = 0; i < n; ++i)
+      mode[i] = std::inner_product(column.begin(), column.end(), &inverse[i * n], i == j ? 1. : 0.);
+    null_space.add(std::move(mode));
+  }
+  for (int side = 0; side < 2; ++side) {
+    for (Size i = 0; i < n; ++i)
+      null_space.remove_from_solution(&inverse[i * n]);
+    for (Size i = 0; i < n; ++i)
+      for (Size j = 0; j < i; ++j)
+        std::swap(inverse[i * n + j], inverse[j * n + i]);
+  }
+}
+
+/// The pseudo-inverse of the equilibrated matrix, scaled back.
 std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n)
 {
   if (n == 0)
@@ -41,9 +67,12 @@ std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n
     require_positive_diagonal_entry(matrix[i * n + i]);
     scales[i] = 1 / std::sqrt(matrix[i * n + i]);
   }
-  for (Size i = 0; i < n; ++i)
-    for (Size j = 0; j < n; ++j)
-      matrix[i * n + j] *= scales[i] * scales[j];
+  const auto scale_both_sides = [&](std::vector<double> &entries) {
+    for (Size i = 0; i < n; ++i)
+      for (Size j = 0; j < n; ++j)
+        entries[i * n + j] *= scales[i] * scales[j];
+  };
+  scale_both_sides(matrix);
 
   const int size = static_cast<int>(n);
   const double smallest_pivot = 1e-10;
@@ -60,9 +89,14 @@ std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n
   for (Size j = 0; j < Size(rank); ++j)
     for (Size i = j; i < Size(rank); ++i) {
       const Size row = pivots[i] - 1, column = pivots[j] - 1;
-      inverse[row * n + column] = inverse[column * n + row] =
-          matrix[j * n + i] * scales[row] * scales[column];
+      inverse[row * n + column] = inverse[column * n + row] = matrix[j * n + i];
     }
+  std::vector<Size> dependent;
+  for (Size i = rank; i < n; ++i)
+    dependent.push_back(pivots[i] - 1);
+  if (!dependent.empty())
+    remove_null_space(inverse, matrix, n, dependent);
+  scale_both_sides(inverse);
   return inverse;
 }
 

@@ -1,5 +1,8 @@
 #include "multigrid/float_limits.h"
 
+#include "backend/elementwise/solver_entries.h"
+#include "backend/loops.h"
+
 #include <algorithm>
 #include <array>
 #include <cmath>
@@ -8,9 +11,11 @@ namespace lobatto::internal
 {
 namespace
 {
+constexpr double smallest_moderate = 1e-24, largest_moderate = 1e24;
+
 bool is_moderate(const double value)
 {
-  return value > 1e-24 && value < 1e24;
+  return value > smallest_moderate && value < largest_moderate;
 }
 } // namespace
 
@@ -33,6 +38,12 @@ bool FloatLimits::hold_magnitudes() const
     fits = is_moderate(std::abs(adjugate_of_columns(space.dim(), columns.data(), adjugate.data())));
   }
   return !space.communicator().any(!fits);
+}
+
+bool FloatLimits::hold_diagonal(const VectorLayout &layout, const Buffer<float> &diagonal)
+{
+  const CountOutside<float> count{{}, diagonal.data(), smallest_moderate, largest_moderate};
+  return !layout.communicator.any(reduce(layout.backend(), diagonal.size(), count)[0] > 0);
 }
 
 bool FloatLimits::resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const

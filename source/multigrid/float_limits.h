@@ -1,6 +1,6 @@
 #pragma once
 
-// Whether a V-cycle in float will work, judged on its coarsest level. Calls are collective.
+// Whether a V-cycle in float will work, judged mostly on its coarsest level. Calls are collective.
 
 #include "operators/matrix_free_operator.h"
 
@@ -13,6 +13,9 @@ public:
 
   /// Whether volumes and diagonal entries leave room in float's range for the finer levels.
   bool hold_magnitudes() const;
+
+  /// The same for a finer level's diagonal, since averages hide a few extreme cells.
+  static bool hold_diagonal(const VectorLayout &layout, const Buffer<float> &diagonal);
 
   /// Whether the energy of the softest mode is above the round-off in a product on `finest`.
   bool resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const;

@@ -25,6 +25,28 @@ std::vector<unsigned int> coarse_degrees(unsigned int degree, const MultigridDat
   return degrees;
 }
 
+/// A constraint with many masters, such as a mean value, couples them all: their matrix is dense,
+/// and Jacobi no longer smooths. With that DoF fixed at zero the operator changes by rank two,
+/// which costs CG a few steps.
+std::shared_ptr<const FunctionSpace>
+without_long_constraints(const std::shared_ptr<const FunctionSpace> &space)
+{
+  const Substitutions &constraints = space->numbering.constraints;
+  // Hanging nodes and couplings between two cells have fewer.
+  const Size max_masters = std::max<Size>(64, 2 * space->numbering.n_cell_dofs());
+  std::vector<Index> pinned;
+  for (const Index dof : constraints.dofs())
+    if (constraints.find(dof)->size() > max_masters)
+      pinned.push_back(dof);
+  if (!space->communicator().any(!pinned.empty()))
+    return space;
+  Numbering numbering = space->numbering;
+  for (const Index dof : pinned)
+    numbering.constraints.set(dof, {});
+  return std::make_shared<FunctionSpace>(space->mesh, space->basis, std::move(numbering),
+                                         space->brick_widths);
+}
+
 /// With one cell to a period, a vertex is its own neighbour and its diagonal entry may vanish.
 bool wraps_around(const Coarsening &coarse)
 {
@@ -113,7 +135,7 @@ private:
 std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
                                   const MultigridData &options)
 {
-  SequenceBuilder builder(finest, options);
+  SequenceBuilder builder(without_long_constraints(finest), options);
   bool goes_on = true;
   for (const unsigned int degree : coarse_degrees(finest->basis.degree(), options))
     goes_on = goes_on && builder.append([&](const FunctionSpace &fine) {

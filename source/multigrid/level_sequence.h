@@ -22,8 +22,8 @@ struct Level
   std::optional<Gathering> gathering = std::nullopt;
 };
 
-/// `finest`, the lower degrees, then coarser meshes until the dense solver can take over. Small
-/// levels gather onto fewer ranks. Collective.
+/// A space with the vectors of `finest`, the lower degrees, then coarser meshes until the dense
+/// solver can take over. Small levels gather onto fewer ranks. Collective.
 std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
                                   const MultigridData &options);
 } // namespace lobatto::internal

@@ -1,5 +1,6 @@
 #include "multigrid/scaled_cycle.h"
 
+#include "algebra/norms.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -68,7 +69,7 @@ private:
     if (!std::isnormal(largest) ||
         std::abs(std::ilogb(largest) + std::ilogb(scale)) <= tolerated_exponent)
       return;
-    scale = std::ldexp(1., -std::ilogb(largest));
+    scale = normalising_factor(largest);
     for_each(backend, rhs.size(), ScaledCopy<StageNumber, Number>{rhs.data(), src, scale});
   }
 

@@ -28,8 +28,11 @@ bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_d
   std::optional<FloatLimits> limits;
   if (may_decline && !limits.emplace(coarsest).hold_magnitudes())
     return false;
-  for (Size level = 0; level < last; ++level)
-    accounted_to(level, [&] { update_smoother(level); });
+  bool fits = true;
+  for (Size level = 0; fits && level < last; ++level)
+    accounted_to(level, [&] { fits = update_smoother(level, may_decline); });
+  if (!fits)
+    return false;
   accounted_to(last, [&] {
     cycle.coarse_solver = has_dense_solver() ? make_dense_solver<Number>(coarsest)
                                              : make_amg_solver<Number>(coarsest);
@@ -66,11 +69,17 @@ void StageBuilder<Number>::update_operator(const Size level, Form<Number> form)
 }
 
 template <typename Number>
-void StageBuilder<Number>::update_smoother(const Size level)
+bool StageBuilder<Number>::update_smoother(const Size level, const bool may_decline)
 {
-  auto smoother = make_jacobi_chebyshev<Number>(operators[level], options.smoother);
+  Buffer<Number> diagonal = operators[level]->diagonal();
+  if constexpr (std::is_same_v<Number, float>)
+    if (may_decline && !FloatLimits::hold_diagonal(*operators[level]->range, diagonal))
+      return false;
+  auto smoother =
+      make_jacobi_chebyshev<Number>(operators[level], std::move(diagonal), options.smoother);
   bounds[level] = smoother->interval;
   cycle.stages[level].smoother = std::move(smoother);
+  return true;
 }
 
 template <typename Number>

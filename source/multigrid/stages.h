@@ -34,7 +34,7 @@ private:
   template <typename Target, typename FineNumber>
   Form<Target> form_on(Size level, const Form<FineNumber> &finest) const;
   void update_operator(Size level, Form<Number> form);
-  void update_smoother(Size level);
+  bool update_smoother(Size level, bool may_decline);
   bool has_dense_solver() const;
   void add_transfer_and_vectors(Size level);
   void accounted_to(Size level, const std::function<void()> &work);

@@ -82,8 +82,7 @@ void copy_points(const Source::AtPoints<Other> &source, const FunctionSpace &spa
   const FunctionSpace &other = *source.space;
   other.require_current();
   require(&other.backend() == &space.backend(), "A coefficient lives on another device.");
-  require(other.mesh->user.cell_indices == space.mesh->user.cell_indices &&
-              other.dim() == space.dim(),
+  require(have_same_cells(*other.mesh, *space.mesh),
           "A coefficient belongs to a space on another mesh.");
   require(
       other.basis.rule.points == space.basis.rule.points,

@@ -12,11 +12,10 @@ namespace lobatto::internal
 namespace
 {
 template <typename Number>
-std::unique_ptr<DiagonalMap<Number>> invert_diagonal(SystemMatrix<Number> &matrix)
+std::unique_ptr<DiagonalMap<Number>> invert_diagonal(SystemMatrix<Number> &matrix,
+                                                     Buffer<Number> entries)
 {
   const VectorLayout &layout = *matrix.range;
-  Buffer<Number> entries = layout.allocate<Number>();
-  matrix.compute_diagonal(entries.data());
   const double n_bad = layout.communicator.sum(
       reduce(layout.backend(), entries.size(), InvertDiagonal<Number>{{}, entries.data()})[0]);
   require(n_bad == 0, "The operator is not positive definite: ", std::llround(n_bad),
@@ -64,12 +63,10 @@ void require_valid(const ChebyshevData &options)
 
 template <typename Number>
 std::unique_ptr<ChebyshevSmoother<Number>>
-make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix,
+make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix, Buffer<Number> diagonal,
                       const ChebyshevData &options)
 {
-  require_valid(options);
-  matrix->require_symmetric("The Chebyshev iteration");
-  std::unique_ptr<DiagonalMap<Number>> jacobi = invert_diagonal(*matrix);
+  std::unique_ptr<DiagonalMap<Number>> jacobi = invert_diagonal(*matrix, std::move(diagonal));
   const double high = options.max_eigenvalue > 0
                           ? options.max_eigenvalue
                           : estimate_upper_bound(*matrix, *jacobi, options.n_lanczos_steps);
@@ -83,7 +80,9 @@ make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix,
 }
 
 template std::unique_ptr<ChebyshevSmoother<float>>
-make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<float>> &, const ChebyshevData &);
+make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<float>> &, Buffer<float>,
+                      const ChebyshevData &);
 template std::unique_ptr<ChebyshevSmoother<double>>
-make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<double>> &, const ChebyshevData &);
+make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<double>> &, Buffer<double>,
+                      const ChebyshevData &);
 } // namespace lobatto::internal

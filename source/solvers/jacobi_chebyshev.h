@@ -8,9 +8,10 @@ namespace lobatto::internal
 void require_valid(const ChebyshevData &options);
 
 /// Chebyshev over the inverse diagonal, with an upper bound from Lanczos steps unless the options
-/// give one. Throws unless the matrix is symmetric and positive. Collective.
+/// give one. The matrix is symmetric and the options are valid. Throws unless it is positive.
+/// Collective.
 template <typename Number>
 std::unique_ptr<ChebyshevSmoother<Number>>
-make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix,
+make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix, Buffer<Number> diagonal,
                       const ChebyshevData &options);
 } // namespace lobatto::internal

@@ -5,10 +5,11 @@
 namespace lobatto::internal
 {
 FunctionSpace::FunctionSpace(std::shared_ptr<const Mesh> shared_mesh, Basis field_basis,
-                             Numbering field_numbering, const BrickWidths &brick_widths)
+                             Numbering field_numbering, BrickWidths widths)
     : bytes(shared_mesh->backend().allocated_bytes()), mesh(std::move(shared_mesh)),
       basis(std::move(field_basis)), numbering(std::move(field_numbering)),
-      restriction(*mesh, basis, numbering, brick_widths), cells(communicator().agree_on([&] {
+      brick_widths(std::move(widths)), restriction(*mesh, basis, numbering, brick_widths),
+      cells(communicator().agree_on([&] {
         const auto &lists = restriction.cell_lists;
         return std::make_shared<const ElementSet>(mesh->place_cells(lists->kinds), basis, lists);
       }))

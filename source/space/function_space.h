@@ -17,7 +17,7 @@ class FunctionSpace
 public:
   /// `mesh` serves the rule of `basis`. Collective.
   FunctionSpace(std::shared_ptr<const Mesh> mesh, Basis basis, Numbering numbering,
-                const BrickWidths &brick_widths);
+                BrickWidths brick_widths);
 
   int dim() const { return mesh->dim; }
   Backend &backend() const { return mesh->backend(); }
@@ -34,6 +34,7 @@ public:
   const std::shared_ptr<const Mesh> mesh;
   const Basis basis;
   const Numbering numbering;
+  const BrickWidths brick_widths;
   const Restriction restriction;
   const std::shared_ptr<const ElementSet> cells;
 };

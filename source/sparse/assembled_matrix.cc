@@ -108,6 +108,17 @@ void AssembledMatrix<Number>::multiply(Number *dst, const Number *x)
 }
 
 template <typename Number>
+void AssembledMatrix<Number>::multiply_transposed(Number *dst, const Number *x)
+{
+  const Index n_columns = pattern->domain->n_owned;
+  pattern->backend().set_zero(dst, sizeof(Number) * n_columns);
+  ghost_values.set_zero();
+  visit(sparse::AddTransposedProduct<Number>{x, {dst, ghost_values.data(), n_columns}});
+  exchange->start_export(ghost_values.data());
+  exchange->finish_export(dst);
+}
+
+template <typename Number>
 void AssembledMatrix<Number>::compute_diagonal(Number *diagonal)
 {
   pattern->backend().set_zero(diagonal, sizeof(Number) * pattern->range->n_owned);

@@ -38,6 +38,7 @@ public:
   void require_symmetric(const char *user) const override { require_square(user); }
 
   void multiply(Number *dst, const Number *x) override;
+  void multiply_transposed(Number *dst, const Number *x);
   void compute_diagonal(Number *diagonal) override;
   void fill_start_vector(Number *vector) override;
 

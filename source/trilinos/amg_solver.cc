@@ -1,5 +1,7 @@
+#include "backend/portable/random.h"
 #include "multigrid/coarse_solver.h"
 #include "multigrid/near_null_space.h"
+#include "multigrid/null_space.h"
 #include "operators/assembly.h"
 #include "trilinos/trilinos_matrix.h"
 
@@ -42,47 +44,93 @@ class AmgSolver final : public LinearMap<Number>
 public:
   explicit AmgSolver(const MatrixFreeOperator<double> &source)
       : LinearMap<Number>(source.domain, source.range), space(source.space),
-        null_space(*space, source.traits().rigid_body_modes), host(space->n_owned())
+        near_null_space(*space, source.traits().rigid_body_modes), host(space->n_owned())
   {
-    const std::vector<GlobalIndex> numbers = number_globally(*space, null_space.row_positions);
+    const std::vector<GlobalIndex> numbers = number_globally(*space, near_null_space.row_positions);
     dealii::IndexSet owned(space->layout()->size);
     if (!host.empty()) {
-      const GlobalIndex first = numbers[null_space.row_positions[0]];
+      const GlobalIndex first = numbers[near_null_space.row_positions[0]];
       owned.add_range(first, first + host.size());
     }
     assemble(source, numbers, owned, matrix);
 
-    space->communicator().agree([&] {
-      for (const auto row : owned)
-        require_positive_diagonal_entry(matrix.diag_element(row));
-    });
+    std::vector<double> diagonal;
+    for (const auto row : owned)
+      diagonal.push_back(matrix.diag_element(row));
+    space->communicator().agree(
+        [&] { std::for_each(diagonal.begin(), diagonal.end(), require_positive_diagonal_entry); });
 
-    // The direct solver at the bottom needs a regular matrix, which a pure Neumann problem lacks.
-    constexpr double shift = 1e-9;
     for (const auto row : owned)
       matrix.add(row, row, shift * matrix.diag_element(row));
     matrix.compress(dealii::VectorOperation::add);
 
-    amg.initialize(matrix, amg_parameters(null_space));
+    amg.initialize(matrix, amg_parameters(near_null_space));
     input.reinit(owned, space->communicator().original());
     output.reinit(input);
+    find_null_space(diagonal);
   }
 
   void multiply(Number *x, const Number *rhs) override
   {
-    const std::vector<Index> &positions = null_space.row_positions;
+    const std::vector<Index> &positions = near_null_space.row_positions;
     space->backend().download(host.data(), rhs, sizeof(Number) * host.size());
     for (Size row = 0; row < host.size(); ++row)
       input.begin()[row] = host[positions[row]];
-    amg.vmult(output, input);
+    cycle();
     for (Size row = 0; row < host.size(); ++row)
       host[positions[row]] = static_cast<Number>(output.begin()[row]);
     space->backend().upload(x, host.data(), sizeof(Number) * host.size());
   }
 
 private:
+  /// The direct solver at the bottom needs a regular matrix, so this part of the diagonal is added.
+  static constexpr double shift = 1e-9;
+
+  /// From `input` to `output`.
+  void cycle()
+  {
+    null_space.remove_from_residual(input.begin());
+    amg.vmult(output, input);
+    null_space.remove_from_solution(output.begin());
+  }
+
+  /// Replaces `mode` with a unit vector of less energy, and returns that energy.
+  double iterate_inversely(std::vector<double> &mode, const std::vector<double> &diagonal)
+  {
+    std::transform(mode.begin(), mode.end(), diagonal.begin(), input.begin(), std::multiplies());
+    cycle();
+    std::copy_n(output.begin(), mode.size(), mode.begin());
+    null_space.orthonormalise(mode);
+    std::copy(mode.begin(), mode.end(), input.begin());
+    matrix.vmult(output, input);
+    return input * output - shift;
+  }
+
+  /// The cycle magnifies a null vector by 1 / shift, so that one step tells whether there is one.
+  void find_null_space(const std::vector<double> &diagonal)
+  {
+    constexpr Size max_vectors = 200;
+    constexpr int max_steps = 4;
+    constexpr double round_off = 1e-14, surely_regular = 100 * shift;
+    null_space = NullSpace(space->communicator(), diagonal);
+    const GlobalIndex first_row = space->communicator().offset(diagonal.size());
+    while (null_space.size() < max_vectors) {
+      std::vector<double> mode(diagonal.size());
+      for (Size row = 0; row < mode.size(); ++row)
+        mode[row] =
+            noise((first_row + row) * max_vectors + null_space.size()) / std::sqrt(diagonal[row]);
+      double energy = iterate_inversely(mode, diagonal);
+      for (int step = 1; step < max_steps && energy < surely_regular; ++step)
+        energy = iterate_inversely(mode, diagonal);
+      if (!(std::abs(energy) < round_off))
+        return;
+      null_space.add(std::move(mode));
+    }
+  }
+
   std::shared_ptr<const FunctionSpace> space;
-  NearNullSpace null_space;
+  NearNullSpace near_null_space;
+  NullSpace null_space;
   std::vector<Number> host;
   dealii::TrilinosWrappers::SparseMatrix matrix;
   dealii::TrilinosWrappers::PreconditionAMG amg;

@@ -1,6 +1,6 @@
-lobatto_add_drivers(chebyshev.cc cycles.cc level_spaces.cc scarce_memory.cc transfers.cc)
+lobatto_add_drivers(chebyshev.cc cycles.cc hard_inputs.cc level_spaces.cc scarce_memory.cc transfers.cc)
 
-foreach(driver chebyshev level_spaces scarce_memory)
+foreach(driver chebyshev hard_inputs level_spaces scarce_memory)
   lobatto_add_output_tests(lobatto-tests:${driver} FOLDER ${driver})
 endforeach()
 foreach(driver cycles transfers)

@@ -55,6 +55,33 @@ std::string solve(const Device &device, const Discretization<2> &input)
   return "";
 }
 
+/// An operator that outlives a failure in its smoother, whose work arrays it has lent.
+void check_survivor(WatchedBackend &backend, const Device &device, const Discretization<2> &input,
+                    const bool is_victim)
+{
+  backend.n_before_failure = -1;
+  const Space space(device, *input.mapping, input.dof_handler, input.constraints);
+  const Operator<double> A(space, Laplace().with_robin(1, 2.));
+  const Vector<double> x = A.compute_diagonal();
+  Vector<double> expected(space), product(space);
+  A.vmult(expected, x);
+  bool always_right = true;
+  long n_failures = 0;
+  for (bool failed = true; failed; n_failures += failed ? 1 : 0) {
+    backend.n_before_failure = is_victim ? n_failures : -1;
+    try {
+      Chebyshev<double>(A).vmult(product, x);
+      failed = false;
+    } catch (const Error &) {
+      backend.n_before_failure = -1;
+      A.vmult(product, x);
+      always_right = (product -= expected).all_zero() && always_right;
+    }
+  }
+  backend.n_before_failure = -1;
+  check("the product is right after each failure in a smoother", always_right && n_failures > 5);
+}
+
 void run_case(const Settings &settings)
 {
   const Discretization<2> input(settings);
@@ -77,6 +104,7 @@ void run_case(const Settings &settings)
     out() << "Failures on rank " << victim << std::endl;
     check("each of more than 50 is named on all ranks", always_named && n > 50, std::to_string(n));
     check("the solve after them converges", error.empty(), error);
+    check_survivor(*backend, device, input, rank == victim);
     check("no memory is left behind", device.allocated_bytes() == 0);
   }
 }

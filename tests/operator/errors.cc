@@ -7,6 +7,8 @@
 #include "support/physics.h"
 
 #include <lobatto/error.h>
+#include <lobatto/gradient.h>
+#include <lobatto/multigrid.h>
 
 #include <deal.II/base/quadrature_lib.h>
 
@@ -58,6 +60,7 @@ void check_elements(Square &square)
   check_refused(FE_Q_Bubbles<2>(1), "FE_Q_Bubbles");
   check_refused(FE_Q_iso_Q1<2>(2), "FE_Q_iso_Q1");
   check_refused(FESystem<2>(FE_Q<2>(2), 2, FE_Q<2>(1), 1), "FESystem");
+  check_refused(FESystem<2>(FESystem<2>(FE_Q<2>(1), 1, FE_DGQ<2>(1), 1), 2), "FE_DGQ");
   check_refused(FE_Q<2>(11), "degree");
 
   square.dof_handler.distribute_dofs(FE_Q<2>(1));
@@ -211,6 +214,112 @@ void check_refined_mesh(Square &square)
   check_changed_mesh(square, [&] { square.mesh->refine_global(); });
 }
 
+void adapt(dealii::Triangulation<2> &mesh, const dealii::Point<2> &refined_corner,
+           const dealii::Point<2> &coarsened_corner)
+{
+  for (const auto &cell : mesh.active_cell_iterators())
+    if (cell->is_locally_owned() && cell->center().distance(refined_corner) < 0.3)
+      cell->set_refine_flag();
+    else if (cell->is_locally_owned() && cell->center().distance(coarsened_corner) < 0.3)
+      cell->set_coarsen_flag();
+  mesh.execute_coarsening_and_refinement();
+}
+
+void check_stale_dofs(Square &square)
+{
+  Constraints none;
+  none.close();
+  const dealii::Point<2> near(0, 0), far(1, 1), nowhere(9, 9);
+  const auto check_refused = [&](const std::string &input, const dealii::Point<2> &refined,
+                                 const dealii::Point<2> &coarsened) {
+    for (const int degree : {1, 2}) {
+      Square other(square.settings.with("degree", degree));
+      adapt(*other.mesh, far, nowhere);
+      other.dof_handler.distribute_dofs(dealii::FE_Q<2>(degree));
+      adapt(*other.mesh, refined, coarsened);
+      check_throws("Q" + std::to_string(degree) + " " + input, "distribute_dofs",
+                   [&] { space_with(other, none); });
+    }
+  };
+  check_refused("after refining", near, nowhere);
+  check_refused("after coarsening", nowhere, far);
+  check_refused("with new cells in the places of old ones", near, far);
+  square.mesh->refine_global();
+  check_throws("a mesh with a new level", "distribute_dofs", [&] { space_with(square, none); });
+
+  dealii::Triangulation<2> mesh(dealii::Triangulation<2>::limit_level_difference_at_vertices);
+  dealii::GridGenerator::hyper_cube(mesh);
+  dealii::DoFHandler<2> dofs(mesh);
+  dofs.distribute_dofs(dealii::FE_Q<2>(2));
+  dofs.distribute_mg_dofs();
+  mesh.refine_global();
+  dofs.distribute_dofs(dealii::FE_Q<2>(2));
+  check_throws("a new level's own space", "distribute_mg_dofs",
+               [&] { Space(device_under_test(), *square.mapping, dofs, 1, none); });
+}
+
+template <typename Handle>
+Handle moved_from(Handle handle)
+{
+  const Handle taken = std::move(handle);
+  return handle; // NOLINT(bugprone-use-after-move)
+}
+
+void check_moved_handles(Square &square)
+{
+  const Space space = space_of(square), no_space = moved_from(space);
+  const Operator<double> A(space, Laplace());
+  const Vector<double> x(space);
+  Vector<double> y(space);
+  PointValues<double> at_points;
+  const auto check_refused = [](const std::string &input, const std::function<void()> &use) {
+    check_throws(input, "moved from", use);
+  };
+  check_refused("a space's size", [&] { no_space.n_dofs(); });
+  check_refused("its count of cells", [&] { no_space.cell_counts(); });
+  check_refused("a vector on it", [&] { y.reinit(no_space); });
+  check_refused("an operator on it", [&] { Operator<double>(no_space, Laplace()); });
+  check_refused("an array at its points", [&] { PointValues<double>(no_space, 1); });
+  check_refused("a gradient", [&] { moved_from(Gradient<double>(space)).vmult(at_points, x); });
+  check_refused("a coefficient",
+                [&] { Operator<double>(space, Mass(moved_from(Coefficient(1.)))); });
+  check_refused("a source", [&] { A.compute_right_hand_side({moved_from(Coefficient(1.))}); });
+  check_refused("a device", [&] { moved_from(Device::cpu()).name(); });
+  check_refused("a space on it", [&] {
+    Space(moved_from(Device::cpu()), *square.mapping, square.dof_handler, square.constraints);
+  });
+  Multigrid<double> no_cycle = moved_from(Multigrid<double>(A));
+  check_refused("a cycle", [&] { no_cycle.vmult(y, x); });
+  check_refused("its update", [&] { no_cycle.update(); });
+  check_refused("its summary", [&] { no_cycle.summary(); });
+  check_throws("an operator", "empty", [&] { moved_from(A).vmult(y, x); });
+  check_throws("a smoother", "empty", [&] { moved_from(Chebyshev<double>(A)).vmult(y, x); });
+  check_throws("physics", "coefficient", [&] { Operator<double>(space, moved_from(Laplace())); });
+}
+
+void check_foreign_fields(Square &square)
+{
+  const Space space = space_of(square);
+  const auto total_mass_from = [&](const Square &source) {
+    const Space other = space_of(source);
+    Vector<double> field(other);
+    field = 2;
+    const Operator<double> A(space, Mass(Coefficient::value_of(other, field)));
+    Vector<double> ones(space), sums(space);
+    ones = 1;
+    A.evaluate_residual(sums, ones);
+    return sums * ones;
+  };
+  for (const auto &[parameter, value] :
+       {std::pair("size", "2"), {"offset", "1"}, {"distortion", "0.1"}})
+    check_throws(
+        std::string("another ") + parameter, "another mesh",
+        [&, other = square.settings.with(parameter, value)] { total_mass_from(Square(other)); });
+  check_at_most("a copy of the mesh will do",
+                std::abs(total_mass_from(Square(square.settings)) - total_mass_from(square)),
+                1e-14);
+}
+
 void check_cleared_mesh(Square &square)
 {
   check_changed_mesh(square, [&] {
@@ -244,6 +353,9 @@ void run_case(const Settings &settings)
       {"coefficients", check_coefficients},
       {"vectors", check_vectors},
       {"refined mesh", check_refined_mesh},
+      {"stale dofs", check_stale_dofs},
+      {"moved handles", check_moved_handles},
+      {"foreign fields", check_foreign_fields},
       {"cleared mesh", check_cleared_mesh},
       {"compile error", check_compile_error}};
   Square square(settings.with("dimension", 2));

@@ -71,6 +71,10 @@ void test_trilinos(const std::string &name, const IndexSet &rows, const IndexSet
   host.vmult(expected, right);
   matrix.vmult(actual, right);
   report(name + ", product equals Trilinos's", (actual -= expected).l1_norm() == 0);
+  TrilinosVector expected_back = right, back = right;
+  host.Tvmult(expected_back, left);
+  matrix.Tvmult(back, left);
+  report(name + ", and so does that of the transpose", (back -= expected_back).l1_norm() == 0);
 
   matrix.scale(left, right);
   matrix.copy_to(host);
@@ -139,6 +143,8 @@ void test_refusals()
   report_refusal([&] { matrix.copy_to(smaller); });
   report_refusal(
       [&] { lobatto::SparseMatrix<double>(device_under_test(), without_gap).copy_to(with_gap); });
+  TrilinosMatrix unfinished(owned, MPI_COMM_WORLD, 1);
+  report_refusal([&] { return lobatto::SparseMatrix<double>(device_under_test(), unfinished); });
   matrix.copy_to(without_gap);
   report("The matrices are as they were",
          holds(with_gap, owned, gap) && holds(without_gap, owned, gap));

@@ -206,6 +206,12 @@ void test_refusals()
   });
   report_refusal([] { return lobatto::Chebyshev<double>(make_matrix(transport(side, 0), 100)); });
   report_refusal([] { lobatto::estimate_spectrum(make_matrix(transport(side, 0)), identity, 0); });
+  report_refusal([] {
+    const Entries one_entry_off = [](const int i, const int j) {
+      return transport(side, 0)(i, j) * (i == 1 && j == 2 ? 1.01 : 1);
+    };
+    lobatto::estimate_spectrum(make_matrix(one_entry_off), identity);
+  });
 }
 
 void run()

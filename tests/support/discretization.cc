@@ -58,6 +58,8 @@ void distribute_dofs(DoFHandler<dim> &dof_handler, const Settings &settings)
   const int n = settings.is("components", "dimension") ? dim : settings.integer("components");
   if (n == 1)
     dof_handler.distribute_dofs(scalar);
+  else if (settings.is("system", "nested"))
+    dof_handler.distribute_dofs(FESystem<dim>(FESystem<dim>(scalar, n - 1), 1, scalar, 1));
   else
     dof_handler.distribute_dofs(FESystem<dim>(scalar, n));
 
@@ -160,6 +162,24 @@ void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double>
       constraints.add_entry(dofs.back(), dofs[dofs.size() - 2], -0.25);
   }
 }
+
+/// The values on the boundary add up to zero.
+template <int dim>
+void tie_mean_value(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &constraints)
+{
+  HostVector on_boundary(dof_handler.n_dofs());
+  for (const auto dof :
+       DoFTools::extract_boundary_dofs(dof_handler) & dof_handler.locally_owned_dofs())
+    on_boundary[dof] = 1;
+  sum_over_ranks(on_boundary, lobatto::internal::communicator_of(dof_handler));
+  std::vector<std::pair<types::global_dof_index, double>> masters;
+  for (types::global_dof_index dof = 0; dof < on_boundary.size(); ++dof)
+    if (on_boundary[dof] != 0)
+      masters.emplace_back(dof, -1.);
+  const auto first = masters.front().first;
+  constraints.add_line(first);
+  constraints.add_entries(first, {masters.begin() + 1, masters.end()});
+}
 } // namespace
 
 void sum_over_ranks(HostVector &vector, MPI_Comm communicator)
@@ -197,9 +217,10 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
 {
   const bool ties_vertices =
       settings.is("own lines", "vertices") || settings.is("own lines", "both");
-  lobatto::internal::reinit_constraints(result, dof_handler.locally_owned_dofs(),
-                                        ties_vertices ? complete_index_set(dof_handler.n_dofs())
-                                                      : relevant_dofs);
+  const bool ties_mean_value = settings.is("own lines", "mean value");
+  lobatto::internal::reinit_constraints(
+      result, dof_handler.locally_owned_dofs(),
+      ties_vertices || ties_mean_value ? complete_index_set(dof_handler.n_dofs()) : relevant_dofs);
   if (settings.is("hanging nodes", "constrained"))
     DoFTools::make_hanging_node_constraints(dof_handler, result);
   for (const unsigned int d : settings.integers("periodic"))
@@ -223,6 +244,8 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
     tie_vertices(dof_handler, result);
   if (settings.is("own lines", "interiors") || settings.is("own lines", "both"))
     tie_interiors(dof_handler, result);
+  if (ties_mean_value)
+    tie_mean_value(dof_handler, result);
   result.close();
 }
 

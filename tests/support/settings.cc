@@ -39,6 +39,7 @@ const std::map<std::string, std::string> &defaults()
       // The space: see discretization.cc.
       {"degree", "2"},
       {"components", "1"},     // a number, or dimension
+      {"system", "flat"},      // nested: all but the last component in a system of their own
       {"nodes", "lobatto"},    // equidistant, skewed
       {"numbering", "none"},   // cuthill mckee, by component, scattered
       {"quadrature", "gauss"}, // lobatto, skewed
@@ -50,7 +51,7 @@ const std::map<std::string, std::string> &defaults()
       {"dirichlet component", "all"},
       {"periodic", ""},      // directions
       {"slip", ""},          // boundary ids
-      {"own lines", "none"}, // vertices, interiors, both
+      {"own lines", "none"}, // vertices, interiors, both, mean value
 
       // The equation: see equation.h.
       {"physics", "laplace"}, // mass, helmholtz, elasticity, advection, coupled, nonlinear

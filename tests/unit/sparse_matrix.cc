@@ -1,7 +1,11 @@
 #include <lobatto/sparse_matrix.h>
+#include <lobatto/spectrum.h>
 
 #include "on_each_device.h"
 
+#include <deal.II/lac/linear_operator.h>
+#include <deal.II/lac/precondition.h>
+#include <deal.II/lac/sparse_matrix.h>
 #include <deal.II/lac/vector.h>
 
 #include <algorithm>
@@ -108,6 +112,14 @@ void expect_right_product(const lobatto::SparseMatrix<Number> &matrix, const Csr
   matrix.vmult(dst, src);
   dst.copy_to(actual);
   EXPECT_TRUE(actual == expected);
+
+  HostVector expected_back(matrix.n()), back(matrix.n());
+  const HostVector y = whole_numbers(matrix.m(), 5);
+  for_each_entry(arrays, [&](const auto row, const auto column, const auto value) {
+    expected_back[column] += value * y[row];
+  });
+  matrix.Tvmult(back, y);
+  EXPECT_TRUE(back == expected_back);
 }
 
 template <typename Number, typename Integer>
@@ -224,6 +236,84 @@ TEST_P(Sparse, RuizKeepsSymmetryExactly)
   matrix.copy_to(arrays);
   EXPECT_EQ(arrays.values[1], arrays.values[2]);
   EXPECT_EQ(arrays.values[3], arrays.values[4]);
+}
+
+Arrays diagonal_of(const double first, const double second)
+{
+  return {2, {0, 1, 2}, {0, 1}, {first, second}};
+}
+
+TEST_P(Sparse, ScalesWhereTheProductOfTheFactorsIsOutOfRange)
+{
+  const auto expect_diagonal = [](const Matrix &matrix, const double first, const double second) {
+    Arrays actual;
+    matrix.copy_to(actual);
+    EXPECT_NEAR(actual.values[0] / first, 1, 1e-12);
+    EXPECT_NEAR(actual.values[1] / second, 1, 1e-12);
+  };
+  using Method = lobatto::EquilibrationData::Method;
+  for (const Method method : {Method::ruiz, Method::ruiz_sums, Method::jacobi}) {
+    Matrix matrix(device, diagonal_of(1e-310, 1));
+    matrix.equilibrate({method});
+    expect_diagonal(matrix, 1, 1);
+  }
+  Matrix matrix(device, diagonal_of(1e-300, 1e300));
+  const HostVector factors{1e200, 1e-200};
+  matrix.scale(factors, factors);
+  expect_diagonal(matrix, 1e100, 1e-100);
+  matrix.scale(HostVector{1e300, 1.}, HostVector{0., 1.});
+  EXPECT_EQ(matrix.n_nonzero_elements(), 2U);
+  HostVector product(2);
+  matrix.vmult(product, HostVector{1., 0.});
+  EXPECT_TRUE(product.all_zero());
+}
+
+TEST_P(Sparse, EstimatesASpectrumOfAnySize)
+{
+  for (const double size : {1e-170, 1e170, 1e-300}) {
+    const lobatto::Spectrum spectrum = lobatto::estimate_spectrum(
+        Matrix(device, diagonal_of(size, 3 * size)), dealii::PreconditionIdentity());
+    EXPECT_NEAR(spectrum.min_eigenvalue / size, 1, 1e-12);
+    EXPECT_NEAR(spectrum.max_eigenvalue / size, 3, 1e-12);
+  }
+}
+
+TEST_P(Sparse, ServesAsALinearOperator)
+{
+  using Vector = lobatto::Vector<double>;
+  // [1 2 0]
+  // [0 3 4]
+  const Matrix wide(device, Arrays{3, {0, 2, 4}, {0, 1, 1, 2}, {1, 2, 3, 4}});
+  const HostVector ones{1., 1., 1.}, expected{3., 27., 28.};
+  const auto on_device = dealii::linear_operator<Vector>(wide);
+  Vector x, y;
+  on_device.reinit_domain_vector(x, false);
+  on_device.reinit_domain_vector(y, false);
+  (transpose_operator(on_device) * on_device).vmult(y, x = 1);
+  HostVector actual(3);
+  y.copy_to(actual);
+  EXPECT_TRUE(actual == expected);
+
+  const auto on_host = dealii::linear_operator(wide);
+  actual = ones;
+  (transpose_operator(on_host) * on_host).vmult_add(actual, ones);
+  EXPECT_TRUE((actual -= ones) == expected);
+}
+
+TEST_P(Sparse, RefusesWhatFloatCannotHold)
+{
+  dealii::SparsityPattern pattern(2, 2, 1);
+  dealii::SparseMatrix<double> host(pattern);
+  EXPECT_TRUE(is_refused("not compressed", [&] { return Matrix(device, host); }));
+  pattern.compress();
+  host.reinit(pattern);
+  dealii::SparseMatrix<float> narrow(pattern);
+  for (const double entry : {1e60, 1e-60}) {
+    host.set(1, 1, entry);
+    EXPECT_TRUE(is_refused("Row 1 does not fit",
+                           [&] { return lobatto::SparseMatrix<float>(device, host); }));
+    EXPECT_TRUE(is_refused("Row 1 does not fit", [&] { Matrix(device, host).copy_to(narrow); }));
+  }
 }
 
 TEST_P(Sparse, RefusesABrokenStructureByName)

@@ -5,7 +5,7 @@
 
 namespace lobatto::internal
 {
-/// x += alpha p and r -= alpha v, then r · r.
+/// x += step p and r -= alpha v, then r · r.
 template <typename Number>
 struct ConjugateGradientStep : Sum
 {
@@ -13,10 +13,11 @@ struct ConjugateGradientStep : Sum
   Number *x, *r;
   const Number *p, *v;
   Number alpha;
+  double step;
 
   void operator()(const Size i, double *terms) const
   {
-    const Number new_x = x[i] + alpha * p[i], new_r = r[i] - alpha * v[i];
+    const Number new_x = static_cast<Number>(x[i] + step * p[i]), new_r = r[i] - alpha * v[i];
     x[i] = new_x;
     r[i] = new_r;
     terms[0] = double(new_r) * new_r;
@@ -60,6 +61,20 @@ struct InvertDiagonal : Sum
     const Number entry = diagonal[i];
     diagonal[i] = 1 / entry;
     terms[0] = entry > 0 && 1 / entry > 0 ? 0 : 1;
+  }
+};
+
+/// Counts the entries that are not between the bounds.
+template <typename Number>
+struct CountOutside : Sum
+{
+  static constexpr int n_results = 1;
+  const Number *x;
+  double low, high;
+
+  void operator()(const Size i, double *terms) const
+  {
+    terms[0] = x[i] > low && x[i] < high ? 0 : 1;
   }
 };
 

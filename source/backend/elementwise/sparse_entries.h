@@ -9,7 +9,14 @@ namespace lobatto::internal::sparse
 template <typename Number>
 Number scaled(const Number left, const Number value, const Number right)
 {
-  return static_cast<Number>(double(left) * right * value);
+  constexpr double smallest = 2.3e-308, largest = 1.7e308;
+  const double both = double(left) * right;
+  if (magnitude(both) > smallest && magnitude(both) < largest)
+    return static_cast<Number>(both * value);
+  // The result may still be in range. The more extreme factor goes first.
+  const bool left_first = (magnitude(left) > magnitude(right)) == (magnitude(both) > 1);
+  return static_cast<Number>(double(value) * (left_first ? left : right) *
+                             (left_first ? right : left));
 }
 
 inline double square_root(const double x)
@@ -35,6 +42,20 @@ struct Scale
     if constexpr (scales_rows && scales_columns)
       return scaled(left[row], value, right[column]);
     return value * (scales_rows ? left[row] : right[column]);
+  }
+};
+
+/// y += Aᵀ x
+template <typename Number>
+struct AddTransposedProduct
+{
+  static constexpr bool uses_row = true, uses_column = true, has_result = false;
+  const Number *x;
+  LocalVector<Number> y;
+
+  void operator()(const Index row, const Index column, const Number value) const
+  {
+    atomic_add(&y[column], value * x[row]);
   }
 };
 

@@ -84,6 +84,17 @@ struct Dot : Sum
   void operator()(const Size i, double *terms) const { terms[0] = double(x[i]) * y[i]; }
 };
 
+/// (a x) · (a x)
+template <typename Number>
+struct ScaledSquares : Sum
+{
+  static constexpr int n_results = 1;
+  const Number *x;
+  double a;
+
+  void operator()(const Size i, double *terms) const { terms[0] = (a * x[i]) * (a * x[i]); }
+};
+
 /// y += a x, then y · w.
 template <typename Number>
 struct AddAndDot : Sum

@@ -1,0 +1,26 @@
+#pragma once
+
+// What a handle refers to, for the classes that are only empty after a move.
+
+#include "api/access.h"
+#include "base/fail.h"
+
+namespace lobatto
+{
+class Coefficient;
+class Space;
+} // namespace lobatto
+
+namespace lobatto::internal
+{
+template <typename T>
+const std::shared_ptr<T> &unless_moved_from(const std::shared_ptr<T> &state, const char *name)
+{
+  require(state != nullptr, "The ", name, " is empty, since it was moved from.");
+  return state;
+}
+
+const std::shared_ptr<Backend> &backend_of(const Device &device);
+const std::shared_ptr<const FunctionSpace> &function_space_of(const Space &space);
+const CoefficientSource &source_of(const Coefficient &coefficient);
+} // namespace lobatto::internal

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/communicator.h"
+
+#include <vector>
+
+namespace lobatto::internal
+{
+/// Vectors that a singular matrix maps to round-off, orthonormal in its diagonal D. A rank has its
+/// own rows of each. Calls are collective.
+///
+/// A coarse solver must neither see nor return them. A product maps a constant to a round-off that
+/// is alike in all cells, which no solution can balance. If the solver adds constants, that builds
+/// up in CG's residual, and the solver answers it with ever larger constants.
+class NullSpace
+{
+public:
+  NullSpace() = default;
+  NullSpace(Communicator ranks, std::vector<double> diagonal);
+
+  std::size_t size() const { return vectors.size(); }
+
+  /// Makes `x` a unit vector that is orthogonal to those here.
+  void orthonormalise(std::vector<double> &x) const;
+
+  void add(std::vector<double> x);
+
+  /// x -= V Vᵀ D x
+  void remove_from_solution(double *x) const;
+
+  /// The transpose: r -= D V Vᵀ r
+  void remove_from_residual(double *r) const;
+
+private:
+  Communicator ranks;
+  std::vector<double> diagonal;
+  std::vector<std::vector<double>> vectors, weighted_vectors;
+};
+} // namespace lobatto::internal
