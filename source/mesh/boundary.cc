@@ -7,8 +7,7 @@ namespace lobatto::internal
 {
 namespace
 {
-std::vector<double> densities(const int dim, const int number,
-                              const std::vector<double> &jacobians)
+std::vector<double> densities(const int dim, const int number, const std::vector<double> &jacobians)
 {
   std::vector<double> result;
   std::array<double, 9> adjugate{};

@@ -78,8 +78,7 @@ Substitutions interpolation_from(Numbering &coarse, const Numbering &fine,
     for (Size node = 0; node < n_nodes; ++node)
       if (const Index dof = fine.cell_dofs[list * n_nodes + node];
           wanted[dof] && !interpolation.has(dof))
-        interpolation.set(dof,
-                          in_terms_of(&coarse.cell_dofs[list * n_coarse_nodes], rows[node]));
+        interpolation.set(dof, in_terms_of(&coarse.cell_dofs[list * n_coarse_nodes], rows[node]));
   interpolation.pull_from_owners(coarse.dofs);
   return interpolation;
 }
@@ -121,8 +120,8 @@ Coarsening lower_degree(const FunctionSpace &fine_space, const int degree)
         if (stays_at_node(fine, cell, namesake, *combination))
           coarse.constraints.set(dof, *combination);
         else
-          in_fine_dofs.set(dof, fine.constraints.substitute(in_terms_of(
-                                    fine.list(cell, c), values_at_coarse_nodes[node])));
+          in_fine_dofs.set(dof, fine.constraints.substitute(
+                                    in_terms_of(fine.list(cell, c), values_at_coarse_nodes[node])));
       }
     }
 
