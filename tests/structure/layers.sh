@@ -29,6 +29,6 @@ source/elsewhere/a.h:#include <vector>
 END
 )"
 echo "Public headers that include the library's own: $(grep -l '^#include "' include/lobatto/* | wc -l)"
-find source -mindepth 1 -type d -printf '%f\n' | while read -r folder; do
+find source -mindepth 2 -type f -printf '%h\n' | sed 's|.*/||' | sort -u | while read -r folder; do
   grep -q " $folder/" doc/architecture.md || echo "The diagram lacks $folder/"
 done
