@@ -15,7 +15,7 @@ if(LOBATTO_WITH_CUDA AND TARGET CUDA::nvrtc)
   set(LOBATTO_CUDA_VERSION ${CUDAToolkit_VERSION} PARENT_SCOPE)
 else()
   message(STATUS "Lobatto: no CUDA Toolkit (12 or later) is used; building the CPU back end alone")
-  list(FILTER backend_sources EXCLUDE REGEX "/(compiler|cuda_backend|driver|survey)\\.cc$")
+  list(FILTER backend_sources EXCLUDE REGEX "/(compile_queue|compiler|cuda_backend|driver|survey)\\.cc$")
 endif()
 
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
@@ -76,4 +76,4 @@ target_compile_features(lobatto PUBLIC cxx_std_17)
 target_include_directories(lobatto PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 # deal.II's macro uses the plain signature, which would hand these on to users.
 set_property(TARGET lobatto APPEND PROPERTY LINK_LIBRARIES
-             lobatto_internals ${LOBATTO_OWN_LAPACK} ${cuda_libraries})
+             lobatto_internals rt ${LOBATTO_OWN_LAPACK} ${cuda_libraries})

@@ -2,6 +2,8 @@
 
 #include <lobatto/opaque.h>
 
+#include <mpi.h>
+
 #include <memory>
 #include <string>
 
@@ -16,6 +18,16 @@ public:
   /// its usable GPUs. Why a GPU was passed over is written to standard error, once. The environment
   /// variable `LOBATTO_DEVICE`, set to `cpu` or `cuda`, overrides the choice. Not collective.
   static Device automatic();
+
+  /// The same for a program with more ranks than GPUs: the ranks of a node that have the same GPU
+  /// act as one. They hand their cells and entries to the first of them, which alone opens the GPU.
+  /// Collective; later calls for the same ranks give the same device at once.
+  ///
+  /// On such a device all copies of vectors, point values and matrices are collective too, and only
+  /// the leading rank has `Vector::data()`. Objects of other ranks than these, such as a serial
+  /// matrix, are not shared: they live where `automatic()` would put them. With no GPU, or one for
+  /// each rank, this is `automatic()`.
+  static Device automatic(MPI_Comm communicator);
 
   /// The CPU, with the widest instruction set that it has.
   static Device cpu();
@@ -40,8 +52,9 @@ public:
 private:
   friend struct internal::Access;
 
-  explicit Device(std::shared_ptr<internal::Backend> backend);
+  explicit Device(std::shared_ptr<internal::Backend> backend, internal::Crew *crew = nullptr);
 
   std::shared_ptr<internal::Backend> shared;
+  internal::Crew *crew;
 };
 } // namespace lobatto

@@ -10,6 +10,7 @@
 #include <lobatto/operator.h>
 #include <lobatto/physics.h>
 #include <lobatto/point_values.h>
+#include <lobatto/setup_timer.h>
 #include <lobatto/solver_cg.h>
 #include <lobatto/space.h>
 #include <lobatto/sparse_matrix.h>

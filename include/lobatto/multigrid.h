@@ -42,7 +42,7 @@ public:
   /// The levels, finest first. `measure_time` runs a few V-cycles.
   std::vector<LevelSummary> summary(bool measure_time = false) const;
 
-  /// Writes `summary` as a table, on rank 0.
+  /// Writes `summary` as a table, on rank 0. `measure_time` adds the phases of the last set-up.
   void print_summary(std::ostream &out, bool measure_time = false) const;
 
 private:

@@ -9,6 +9,7 @@ namespace lobatto::internal
 struct Access;
 
 class Backend;
+class Crew;
 class FunctionSpace;
 struct CoefficientSource;
 struct PointFunction;

@@ -32,6 +32,7 @@ public:
   unsigned int n_points_per_cell() const;
   unsigned int n_entries() const;
 
+  /// Collective on a shared device, like `copy_to`.
   void copy_from(const std::vector<Number> &source);
 
   /// Resizes `destination`.

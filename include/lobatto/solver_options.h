@@ -33,7 +33,8 @@ struct ChebyshevData
   /// The fourth kind needs no lower bound, and smooths better for the same work.
   Kind kind = Kind::fourth;
 
-  /// The upper bound is 1.1 times the largest Ritz value after this many Lanczos steps.
+  /// The upper bound is 1.1 times the largest Ritz value after this many Lanczos steps. Multigrid
+  /// runs them on one cell where all cells of a level are alike.
   unsigned int n_lanczos_steps = 15;
 
   /// The upper bound to use, if positive. No Lanczos step is made then.

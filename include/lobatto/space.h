@@ -70,7 +70,8 @@ public:
   unsigned int n_components() const;
   dealii::types::global_dof_index n_dofs() const;
 
-  /// How this rank's cells are handled, which decides the speed.
+  /// How this rank's cells are handled, which decides the speed. On a shared device the leading
+  /// rank counts those of all that share it.
   struct CellCounts
   {
     std::size_t cartesian = 0;

@@ -59,6 +59,7 @@ public:
 
   /// Copies the locally owned entries of a `dealii::Vector`, a
   /// `LinearAlgebra::distributed::Vector`, or a Trilinos or PETSc `MPI::Vector`, ghosted or not.
+  /// Collective on a shared device.
   template <typename HostVector>
   void copy_from(const HostVector &source);
 
@@ -109,7 +110,8 @@ public:
   void compress(dealii::VectorOperation::values /*operation*/) {}
 
   /// The locally owned entries in the device's memory, in the order of the space. On a GPU, work on
-  /// CUDA's legacy default stream is ordered with Lobatto's.
+  /// CUDA's legacy default stream is ordered with Lobatto's. On a shared device the leading rank
+  /// has the entries of all that share it, `memory_consumption()` bytes, and the others have null.
   Number *data() { return values; }
   const Number *data() const { return values; }
 

@@ -21,19 +21,16 @@ DofTable::DofTable(Communicator communicator, OwnedNames owned)
 {
 }
 
-Index DofTable::find_ghost(const GlobalIndex name) const
-{
-  const auto ghost = ghost_numbers.find(name);
-  return ghost != ghost_numbers.end() ? ghost->second : no_index;
-}
-
 Index DofTable::add_ghost(const GlobalIndex name, const int owner)
 {
-  const Index dof = size();
-  ghost_numbers.emplace(name, dof);
   ghost_names.push_back(name);
   ghost_owners.push_back(owner);
-  return dof;
+  const bool grows = 2 * ghost_names.size() > ghost_slots.size();
+  if (grows)
+    ghost_slots.assign(4 * ghost_slots.size(), no_index);
+  for (Index ghost = grows ? 0 : ghost_names.size() - 1; ghost < ghost_names.size(); ++ghost)
+    ghost_slots[slot_of(ghost_names[ghost])] = ghost;
+  return size() - 1;
 }
 
 // Each rank keeps the directory for an equal share of the names, so that none needs all of it.
@@ -87,11 +84,11 @@ void DofTable::find_owners(const GlobalIndex n_names, const char *what)
   }
 }
 
-DofTable::ByRank DofTable::ghosts_by_owner(const std::vector<bool> &selected) const
+DofTable::ByRank DofTable::ghosts_by_owner(const DofSet *selected) const
 {
   ByRank ghosts(ranks.size());
   for (Index dof = n_owned(); dof < size(); ++dof)
-    if (selected.empty() || selected[dof])
+    if (selected == nullptr || selected->contains(dof))
       ghosts[owner(dof)].push_back(dof);
   return ghosts;
 }
@@ -110,23 +107,26 @@ DofTable::ByRank DofTable::request(const ByRank &ghosts) const
   return requested;
 }
 
-void DofTable::import_ghosts(std::vector<GlobalIndex> &values) const
+std::vector<GlobalIndex> DofTable::ask_owners(const ByRank &ghosts,
+                                              const std::function<GlobalIndex(Index)> &value) const
 {
-  const ByRank ghosts = ghosts_by_owner(), requested = request(ghosts);
+  const ByRank requested = request(ghosts);
   std::vector<std::vector<GlobalIndex>> replies(ranks.size());
   for (int rank = 0; rank < ranks.size(); ++rank)
     for (const Index dof : requested[rank])
-      replies[rank].push_back(values[dof]);
+      replies[rank].push_back(value(dof));
   replies = ranks.exchange(replies);
+  std::vector<GlobalIndex> values(ghost_names.size(), no_name);
   for (int rank = 0; rank < ranks.size(); ++rank)
     for (Size k = 0; k < ghosts[rank].size(); ++k)
-      values[ghosts[rank][k]] = replies[rank][k];
+      values[ghosts[rank][k] - n_owned()] = replies[rank][k];
+  return values;
 }
 
-void DofTable::flag_at_owners(std::vector<bool> &flags) const
+void DofTable::flag_at_owners(DofSet &set) const
 {
-  for (const auto &dofs : request(ghosts_by_owner(flags)))
+  for (const auto &dofs : request(ghosts_by_owner(&set)))
     for (const Index dof : dofs)
-      flags[dof] = true;
+      set.insert(dof);
 }
 } // namespace lobatto::internal

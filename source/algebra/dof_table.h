@@ -1,15 +1,15 @@
 #pragma once
 
+#include "algebra/dof_set.h"
 #include "algebra/owned_names.h"
+#include "backend/portable/random.h"
 #include "base/communicator.h"
 
-#include <unordered_map>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// The DoFs that a rank knows, by a local number: first its own in the order of their global names,
-/// then ghosts as they turn up.
+/// The DoFs that a rank knows, by a local number: first its own, then ghosts as they turn up.
 class DofTable
 {
 public:
@@ -53,26 +53,47 @@ public:
   /// Lists of DoFs, one for each rank.
   using ByRank = std::vector<std::vector<Index>>;
 
-  /// The ghosts that are `selected`, or all of them if that is empty.
-  ByRank ghosts_by_owner(const std::vector<bool> &selected = {}) const;
+  /// The ghosts that are `selected`, or all of them if that is null.
+  ByRank ghosts_by_owner(const DofSet *selected = nullptr) const;
 
   /// Tells the owners of `ghosts`. Returns the owned DoFs that each rank has named. Collective.
   ByRank request(const ByRank &ghosts) const;
 
-  /// Gives each ghost's entry of `values` that of its owner. Collective.
-  void import_ghosts(std::vector<GlobalIndex> &values) const;
+  /// By ghost: `value(dof)` on its owner for those of `ghosts`, else `no_name`. Collective.
+  std::vector<GlobalIndex> ask_owners(const ByRank &ghosts,
+                                      const std::function<GlobalIndex(Index)> &value) const;
 
-  /// Sets the flag of each owned DoF that some rank has flagged as a ghost. Collective.
-  void flag_at_owners(std::vector<bool> &flags) const;
+  /// Adds each owned DoF that some rank has in its set as a ghost. Collective.
+  void flag_at_owners(DofSet &set) const;
+
+  const std::vector<GlobalIndex> &names_of_ghosts() const { return ghost_names; }
 
 private:
-  Index find_ghost(GlobalIndex name) const;
+  /// Where the name is in `ghost_slots`, or would be.
+  Size slot_of(const GlobalIndex name) const
+  {
+    // Neighbouring names get neighbouring slots, and so share cache lines.
+    const Size mask = ghost_slots.size() - 1;
+    Size slot = (scramble(name / 16) * 16 + name % 16) & mask;
+    while (ghost_slots[slot] != no_index && ghost_names[ghost_slots[slot]] != name)
+      slot = (slot + 17) & mask;
+    return slot;
+  }
+
+  Index find_ghost(const GlobalIndex name) const
+  {
+    const Index ghost = ghost_slots[slot_of(name)];
+    return ghost != no_index ? n_owned() + ghost : no_index;
+  }
+
   Index add_ghost(GlobalIndex name, int owner);
 
   Communicator ranks;
   OwnedNames owned_names;
   std::vector<GlobalIndex> ghost_names;
   std::vector<int> ghost_owners;
-  std::unordered_map<GlobalIndex, Index> ghost_numbers;
+  /// An open hash table of ghosts, at most half full. The standard one took most of the time of
+  /// reading a rank's cells.
+  std::vector<Index> ghost_slots = std::vector<Index>(16, no_index);
 };
 } // namespace lobatto::internal

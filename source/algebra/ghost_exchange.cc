@@ -15,40 +15,51 @@ Memory message_memory(Backend &backend)
 }
 } // namespace
 
-GhostPlan::GhostPlan(Backend &backend, const std::vector<Index> &n_ghosts_from,
-                     const std::vector<std::vector<Index>> &requested_by)
+std::vector<Index> entries_at(Backend &backend, const Buffer<Index> &array,
+                              const std::vector<Index> &indices)
 {
-  std::vector<Index> positions;
+  std::vector<Index> entries(indices.size());
+  const OnDevice<Index> result(backend, entries.data(), entries.size(), false);
+  for_each(backend, entries.size(),
+           Gather<Index>{result.data(), array.data(), OnDevice(backend, indices).data()});
+  result.download();
+  return entries;
+}
+
+GhostPlan::GhostPlan(Backend &backend, const std::vector<Index> &n_ghosts_from,
+                     const std::vector<std::vector<Index>> &requested_by,
+                     const Buffer<Index> *positions)
+{
+  std::vector<Index> shared;
   for (int rank = 0; rank < static_cast<int>(requested_by.size()); ++rank) {
     if (n_ghosts_from[rank] > 0)
       owners.push_back({rank, n_ghosts_from[rank]});
     n_ghosts += n_ghosts_from[rank];
     if (!requested_by[rank].empty())
       readers.push_back({rank, static_cast<Index>(requested_by[rank].size())});
-    positions.insert(positions.end(), requested_by[rank].begin(), requested_by[rank].end());
+    shared.insert(shared.end(), requested_by[rank].begin(), requested_by[rank].end());
   }
-  shared_positions = Buffer<Index>(backend, positions);
-  if (!positions.empty())
-    lowest_shared_position = *std::min_element(positions.begin(), positions.end());
+  if (positions != nullptr)
+    shared = entries_at(backend, *positions, shared);
+  shared_positions = Buffer<Index>(backend, shared);
+  if (!shared.empty())
+    lowest_shared_position = *std::min_element(shared.begin(), shared.end());
 }
 
-GhostPlan plan_ghosts(Backend &backend, const DofTable &dofs, std::vector<Index> &positions)
+GhostPlan plan_ghosts(Backend &backend, const DofTable &dofs, const Buffer<Index> *positions,
+                      std::vector<Index> &ghost_positions)
 {
-  const DofTable::ByRank ghosts = dofs.ghosts_by_owner();
-  DofTable::ByRank requested = dofs.request(ghosts);
+  const DofTable::ByRank ghosts = dofs.ghosts_by_owner(), requested = dofs.request(ghosts);
   return dofs.communicator().agree_on([&] {
-    positions.resize(dofs.size());
+    ghost_positions.resize(dofs.size() - dofs.n_owned());
     Index next = dofs.n_owned();
     std::vector<Index> n_ghosts_from;
     for (const auto &of_rank : ghosts) {
       n_ghosts_from.push_back(static_cast<Index>(of_rank.size()));
       for (const Index ghost : of_rank)
-        positions[ghost] = next++;
+        ghost_positions[ghost - dofs.n_owned()] = next++;
     }
-    for (auto &of_rank : requested)
-      for (Index &dof : of_rank)
-        dof = positions[dof];
-    return GhostPlan(backend, n_ghosts_from, requested);
+    return GhostPlan(backend, n_ghosts_from, requested, positions);
   });
 }
 
@@ -101,7 +112,7 @@ void GhostExchange<Number>::finish_export(Number *owned, const Merge merge)
 template <typename Number>
 void GhostExchange<Number>::start(const Direction direction)
 {
-  if (plan.owners.empty() && plan.readers.empty())
+  if (!plan.has_neighbours())
     return;
   if (backend.gpu() != nullptr)
     backend.mark();
@@ -112,7 +123,7 @@ void GhostExchange<Number>::start(const Direction direction)
 template <typename Number>
 void GhostExchange<Number>::finish(const Direction direction)
 {
-  if (plan.owners.empty() && plan.readers.empty())
+  if (!plan.has_neighbours())
     return;
   backend.run_in_context([&] {
     if (backend.gpu() != nullptr) {

@@ -18,10 +18,14 @@ struct GhostPlan
 
   GhostPlan() = default;
 
-  /// `n_ghosts_from[r]` ghosts belong to rank r, and `requested_by[r]` has the positions of the
-  /// owned entries that are ghosts there, in their order there. Not collective.
+  /// `n_ghosts_from[r]` ghosts belong to rank r, and `requested_by[r]` has the owned DoFs that are
+  /// ghosts there, in their order there. They are at `positions`, unless that is null. Not
+  /// collective.
   GhostPlan(Backend &backend, const std::vector<Index> &n_ghosts_from,
-            const std::vector<std::vector<Index>> &requested_by);
+            const std::vector<std::vector<Index>> &requested_by,
+            const Buffer<Index> *positions = nullptr);
+
+  bool has_neighbours() const { return !owners.empty() || !readers.empty(); }
 
   std::vector<Neighbour> owners;
   std::vector<Neighbour> readers;
@@ -31,9 +35,14 @@ struct GhostPlan
   Index lowest_shared_position = no_index;
 };
 
-/// The plan for a table's ghosts. `positions` has those of the owned DoFs, and gets those of the
-/// ghosts, which follow. Collective.
-GhostPlan plan_ghosts(Backend &backend, const DofTable &dofs, std::vector<Index> &positions);
+/// The entries of a device's array at `indices`.
+std::vector<Index> entries_at(Backend &backend, const Buffer<Index> &array,
+                              const std::vector<Index> &indices);
+
+/// The plan for a table's ghosts, whose positions follow the owned ones: `ghost_positions` gets
+/// them. The owned DoFs are at `positions`, or in their own order if that is null. Collective.
+GhostPlan plan_ghosts(Backend &backend, const DofTable &dofs, const Buffer<Index> *positions,
+                      std::vector<Index> &ghost_positions);
 
 /// How an owner takes in the ghosts that other ranks send.
 enum class Merge {

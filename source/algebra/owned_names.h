@@ -14,68 +14,75 @@ using GlobalIndex = std::uint64_t;
 
 constexpr GlobalIndex no_name = ~GlobalIndex(0);
 
-/// The ascending names of the entries that a rank owns. One range, the usual case, takes no memory,
-/// and copies share the others.
+/// Half-open.
+struct NameRange
+{
+  GlobalIndex begin, end;
+};
+
+/// The names of the entries that a rank owns, in the order of their local numbers. Those of a
+/// user's rank ascend; a rank that stores for several has theirs one after the other. Copies share
+/// their memory.
 class OwnedNames
 {
 public:
   OwnedNames() = default;
   OwnedNames(const GlobalIndex first, const Index count) : first(first), count(count) {}
 
-  OwnedNames(std::vector<GlobalIndex> names)
-      : first(names.empty() ? 0 : names.front()), count(static_cast<Index>(names.size()))
-  {
-    if (count > 0 && names.back() - first + 1 != count)
-      list = std::make_shared<const std::vector<GlobalIndex>>(std::move(names));
-  }
+  /// Throws if they are too many for a rank.
+  explicit OwnedNames(const std::vector<NameRange> &ranges);
 
   Index size() const { return count; }
-  GlobalIndex operator[](const Index k) const { return list ? (*list)[k] : first + k; }
+  GlobalIndex operator[](const Index k) const { return runs ? name_in_runs(k) : first + k; }
 
-  /// Whether the names are one range that holds `low` and `high`.
-  bool spans(const GlobalIndex low, const GlobalIndex high) const
+  /// `no_index` if the name is not among them.
+  Index find(const GlobalIndex name) const
   {
-    return !list && low >= first && high - first < count;
+    if (runs)
+      return find_in_runs(name);
+    return name - first < count ? static_cast<Index>(name - first) : no_index;
   }
+
+  /// Owned names with consecutive numbers, among which is `name` if that is owned. May be empty.
+  NameRange range_around(const GlobalIndex name) const
+  {
+    const Run *run = runs ? run_of(name) : nullptr;
+    return run != nullptr ? NameRange{run->name, run->name + run->count}
+                          : NameRange{first, runs ? first : first + count};
+  }
+
+  std::vector<NameRange> ranges() const;
 
   /// All of them, as integers of the caller's type.
   template <typename Integer = GlobalIndex>
   std::vector<Integer> all() const
   {
-    std::vector<Integer> result(count);
-    for (Index k = 0; k < count; ++k)
-      result[k] = static_cast<Integer>((*this)[k]);
+    std::vector<Integer> result;
+    result.reserve(count);
+    for (const auto &[begin, end] : ranges())
+      for (GlobalIndex name = begin; name < end; ++name)
+        result.push_back(static_cast<Integer>(name));
     return result;
-  }
-
-  /// Half-open.
-  std::vector<std::pair<GlobalIndex, GlobalIndex>> ranges() const
-  {
-    std::vector<std::pair<GlobalIndex, GlobalIndex>> result;
-    if (list)
-      for (const GlobalIndex name : *list) {
-        if (result.empty() || result.back().second != name)
-          result.emplace_back(name, name);
-        ++result.back().second;
-      }
-    else if (count > 0)
-      result.emplace_back(first, first + count);
-    return result;
-  }
-
-  /// `no_index` if the name is not among them.
-  Index find(const GlobalIndex name) const
-  {
-    if (!list)
-      return name - first < count ? static_cast<Index>(name - first) : no_index;
-    const auto place = std::lower_bound(list->begin(), list->end(), name);
-    return place != list->end() && *place == name ? static_cast<Index>(place - list->begin())
-                                                  : no_index;
   }
 
 private:
+  struct Run
+  {
+    GlobalIndex name;
+    Index number, count;
+  };
+  struct Runs
+  {
+    std::vector<Run> by_number, by_name;
+  };
+
+  GlobalIndex name_in_runs(Index k) const;
+  const Run *run_of(GlobalIndex name) const;
+  Index find_in_runs(GlobalIndex name) const;
+
   GlobalIndex first = 0;
   Index count = 0;
-  std::shared_ptr<const std::vector<GlobalIndex>> list;
+  /// Null for one range, the usual case.
+  std::shared_ptr<const Runs> runs;
 };
 } // namespace lobatto::internal

@@ -18,7 +18,13 @@ struct Access
     return handle.shared;
   }
 
-  static Device device(std::shared_ptr<Backend> backend) { return Device(std::move(backend)); }
+  static Device device(std::shared_ptr<Backend> backend, Crew *crew = nullptr)
+  {
+    return Device(std::move(backend), crew);
+  }
+
+  /// Null unless ranks share the device.
+  static Crew *crew(const Device &device) { return device.crew; }
 
   /// An `Operator`'s or `SparseMatrix`'s, as a solver needs it. Throws if it is empty or not
   /// square.

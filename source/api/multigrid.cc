@@ -78,6 +78,13 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
       out << printed(" %10.3f", 1e3 * level.seconds);
     out << '\n';
   }
+  if (!measure_time)
+    return;
+  out << "last set-up, in ms:";
+  for (std::size_t k = 0; k < phase_names.size(); ++k)
+    if (const double seconds = hierarchy().seconds.at(k); seconds > 0)
+      out << printed(" %s %.1f", phase_names.at(k), 1e3 * seconds);
+  out << '\n';
 }
 
 template class Multigrid<float>;

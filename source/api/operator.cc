@@ -6,6 +6,7 @@
 #include "deal_ii/read_constraints.h"
 #include "operators/load_vector.h"
 #include "operators/physics_form.h"
+#include "space/gather_numbering.h"
 #include "trilinos/trilinos_matrix.h"
 
 #include <deal.II/lac/sparse_matrix.h>
@@ -27,6 +28,19 @@ PhysicsData data_of(const Physics &physics)
     data.robin_coefficients.emplace_back(boundary_id, &source_of(alpha));
   return data;
 }
+
+/// Collective.
+Numbering::Inhomogeneities inhomogeneities_on(const FunctionSpace &space,
+                                              const dealii::AffineConstraints<double> &constraints)
+{
+  const OwnedNames &owned = space.layout()->user_owned;
+  const Numbering::Inhomogeneities own = space.communicator().agree_on([&] {
+    return read_inhomogeneities(constraints, owned,
+                                space.origin ? space.origin->constrained
+                                             : space.numbering.constraints.present());
+  });
+  return space.origin ? gather_inhomogeneities(space.origin->gathering, owned.size(), own) : own;
+}
 } // namespace
 
 template <typename Number>
@@ -41,6 +55,8 @@ void Operator<Number>::initialize(const Space &space, const Physics &physics)
   const auto &function_space = function_space_of(space);
   auto fresh = std::make_shared<MatrixFreeOperator<Number>>(
       function_space, evaluate_physics<Number>(data_of(physics), *function_space));
+  // Here all ranks can hear of an error in a user's physics.
+  function_space->communicator().agree([&] { function_space->backend().finish_kernels(); });
   clear();
   shared = std::move(fresh);
 }
@@ -131,13 +147,14 @@ Vector<Number> Operator<Number>::compute_right_hand_side(const Load &load) const
   Vector<Number> result;
   Access::allocate(result, layout(), true);
   const FunctionSpace &space = *shared->space;
-  LoadData data{&source_of(load.source), {}, space.numbering.inhomogeneities};
+  LoadData data{&source_of(load.source), {}, &space.numbering.inhomogeneities};
   for (const auto &[boundary_id, flux] : load.boundary_fluxes)
     data.fluxes.emplace_back(boundary_id, &source_of(flux));
-  if (load.boundary_values != nullptr)
-    space.communicator().agree([&] {
-      data.inhomogeneities = read_inhomogeneities(*load.boundary_values, space.numbering);
-    });
+  Numbering::Inhomogeneities given;
+  if (load.boundary_values != nullptr) {
+    given = inhomogeneities_on(space, *load.boundary_values);
+    data.inhomogeneities = &given;
+  }
   compute_load_vector(*shared, data, result.data());
   return result;
 }

@@ -1,6 +1,7 @@
 #include <lobatto/point_values.h>
 
 #include "api/point_arrays.h"
+#include "operators/gather_form.h"
 #include "space/function_space.h"
 
 #include <algorithm>
@@ -58,7 +59,7 @@ PointValues<Number> &PointValues<Number>::operator=(const PointValues &other)
 template <typename Number>
 std::size_t PointValues<Number>::n_cells() const
 {
-  return shared ? space->mesh->n_cells() : 0;
+  return shared ? space->user_mesh().n_cells() : 0;
 }
 
 template <typename Number>
@@ -78,12 +79,21 @@ void PointValues<Number>::copy_from(const std::vector<Number> &source)
 {
   PointArray<Number> &target = array_of(*this);
   const Size width = Size(n_points_per_cell()) * n_entries();
-  require(source.size() == n_cells() * width, "The PointValues hold ", n_cells() * width,
-          " numbers, but the source has ", source.size(), ".");
-  const std::vector<Index> numbers = user_order(*space->mesh);
-  target.upload([&](const Index cell, std::vector<double> &values) {
-    std::copy_n(source.data() + numbers[cell] * width, width, values.begin());
+  space->communicator().agree_if_shared([&] {
+    require(source.size() == n_cells() * width, "The PointValues hold ", n_cells() * width,
+            " numbers, but the source has ", source.size(), ".");
   });
+  const std::vector<Index> numbers = user_order(space->user_mesh());
+  const auto fill = [&](const Index cell, double *row) {
+    std::copy_n(source.data() + numbers[cell] * width, width, row);
+  };
+  if (!space->origin)
+    return target.upload(fill);
+  gather_points(target, n_cells(), space->origin->gathering,
+                [&](const Size first, const Size count, double *rows) {
+                  for (Size k = 0; k < count; ++k)
+                    fill(first + k, rows + k * width);
+                });
 }
 
 template <typename Number>
@@ -92,10 +102,21 @@ void PointValues<Number>::copy_to(std::vector<Number> &destination) const
   const PointArray<Number> &source = array_of(*this);
   const Size width = Size(n_points_per_cell()) * n_entries();
   destination.resize(n_cells() * width);
-  const std::vector<Index> numbers = user_order(*space->mesh);
-  source.download([&](const Index cell, const std::vector<double> &values) {
-    std::copy(values.begin(), values.end(), destination.data() + numbers[cell] * width);
-  });
+  const std::vector<Index> numbers = user_order(space->user_mesh());
+  const auto take = [&](const Index cell, const double *row) {
+    std::copy_n(row, width, destination.data() + numbers[cell] * width);
+  };
+  if (!space->origin)
+    return source.download(take);
+  space->communicator().distribute(rows_of_type<double>(
+      n_cells(), width,
+      [&](const Size first, const Size count, double *rows) {
+        source.read(&space->origin->gathering.new_cells()[first], count, rows);
+      },
+      [&](const Size first, const Size count, const double *rows) {
+        for (Size k = 0; k < count; ++k)
+          take(first + k, rows + k * width);
+      }));
 }
 
 template class PointValues<float>;

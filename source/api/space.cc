@@ -1,21 +1,39 @@
 #include <lobatto/space.h>
 
 #include "api/handles.h"
+#include "api/shared_device.h"
 #include "deal_ii/read_space.h"
+#include "deal_ii/versions.h"
 
-#include <algorithm>
 #include <array>
 
 namespace lobatto
 {
 using namespace internal;
 
+namespace
+{
+template <int dim>
+std::shared_ptr<const FunctionSpace>
+read_onto(const Device &device, const dealii::Mapping<dim> &mapping,
+          const dealii::DoFHandler<dim> &dof_handler, const std::optional<unsigned int> level,
+          const dealii::AffineConstraints<double> &constraints,
+          const dealii::Quadrature<1> *quadrature)
+{
+  require(dof_handler.get_fe_collection().size() > 0,
+          "The DoFHandler has no DoFs. Call distribute_dofs first.");
+  const Placement place(device, communicator_of(dof_handler));
+  return read_space(place.backend, place.ranks, mapping, dof_handler, level, constraints,
+                    quadrature);
+}
+} // namespace
+
 template <int dim>
 Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints)
-    : home(device), shared(read_space(backend_of(device), mapping, dof_handler, std::nullopt,
-                                      constraints, nullptr))
+    : home(device),
+      shared(read_onto(device, mapping, dof_handler, std::nullopt, constraints, nullptr))
 {
 }
 
@@ -24,8 +42,8 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler,
              const dealii::AffineConstraints<double> &constraints,
              const dealii::Quadrature<1> &quadrature)
-    : home(device), shared(read_space(backend_of(device), mapping, dof_handler, std::nullopt,
-                                      constraints, &quadrature))
+    : home(device),
+      shared(read_onto(device, mapping, dof_handler, std::nullopt, constraints, &quadrature))
 {
 }
 
@@ -33,8 +51,7 @@ template <int dim>
 Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
              const dealii::AffineConstraints<double> &constraints)
-    : home(device),
-      shared(read_space(backend_of(device), mapping, dof_handler, level, constraints, nullptr))
+    : home(device), shared(read_onto(device, mapping, dof_handler, level, constraints, nullptr))
 {
 }
 
@@ -43,8 +60,7 @@ Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
              const dealii::DoFHandler<dim> &dof_handler, const unsigned int level,
              const dealii::AffineConstraints<double> &constraints,
              const dealii::Quadrature<1> &quadrature)
-    : home(device),
-      shared(read_space(backend_of(device), mapping, dof_handler, level, constraints, &quadrature))
+    : home(device), shared(read_onto(device, mapping, dof_handler, level, constraints, &quadrature))
 {
 }
 
@@ -81,22 +97,17 @@ dealii::types::global_dof_index Space::n_dofs() const
 
 Space::CellCounts Space::cell_counts() const
 {
-  const Restriction &restriction = function_space_of(*this)->restriction;
-  const ResolvedLists &lists = *restriction.cell_lists;
-  std::vector<Index> indices(lists.width);
+  const ElementSet &cells = *function_space_of(*this)->cells;
   CellCounts counts;
   const std::array<std::size_t *, 4> by_geometry = {
       {&counts.cartesian, &counts.affine, &counts.multilinear, &counts.curved}};
-  for (Index cell = 0; cell < shared->mesh->n_cells(); ++cell) {
-    ++*by_geometry.at(static_cast<int>(lists.kinds[cell].geometry));
-    counts.in_bricks += lists.kinds[cell].in_brick ? 1 : 0;
-    counts.with_hanging_nodes += lists.masks[cell].any() ? 1 : 0;
-    lists.read(cell, indices.data());
-    if (std::any_of(indices.begin(), indices.end(), [&](const Index index) {
-          return index != no_index && index >= restriction.first_slot();
-        }))
-      ++counts.with_general_constraints;
+  for (const Batch &batch : cells.order.batches) {
+    *by_geometry.at(static_cast<int>(batch.geometry)) += batch.count;
+    counts.in_bricks += batch.in_brick ? batch.count : 0;
+    counts.with_general_constraints += batch.ties == Ties::general ? batch.count : 0;
   }
+  for (Index cell = 0; cell < shared->mesh->n_cells(); ++cell)
+    counts.with_hanging_nodes += cells.mask(cell).any() ? 1 : 0;
   return counts;
 }
 

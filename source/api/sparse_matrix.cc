@@ -42,7 +42,7 @@ const std::shared_ptr<AssembledMatrix<Number>> &SparseMatrix<Number>::system_mat
 template <typename Number>
 Device SparseMatrix<Number>::device() const
 {
-  return Access::device(range_layout()->device);
+  return Access::device(range_layout()->device, range_layout()->communicator.crew());
 }
 
 template <typename Number>

@@ -2,9 +2,12 @@
 
 #include <lobatto/sparse_matrix.h>
 
+#include "algebra/gathering.h"
 #include "api/handles.h"
+#include "api/shared_device.h"
 #include "deal_ii/index_sets.h"
 #include "sparse/assembled_matrix.h"
+#include "sparse/shared_rows.h"
 
 #include <deal.II/lac/sparse_matrix.h>
 #include <deal.II/lac/trilinos_sparse_matrix.h>
@@ -113,17 +116,25 @@ std::shared_ptr<AssembledMatrix<Number>>
 upload_matrix(const Device &device, const Partition &partition, HostRows<Number> host,
               const SparseMatrixData &data)
 {
-  const Communicator communicator(partition.communicator);
+  const Placement place(device, partition.communicator);
+  const Communicator &communicator = place.ranks;
   const unsigned int width = data.block_width > 0 ? data.block_width : data.block_size;
   const bool has_shape = host.block_height == data.block_size && host.block_width == width;
   if (!has_shape && (data.block_size != 1 || width != 1))
     communicator.agree([&] { host = gather_blocks(host, data.block_size, width); });
   const auto layout = [&](const dealii::IndexSet &set) {
-    return std::make_shared<const VectorLayout>(backend_of(device), communicator, names_of(set));
+    const OwnedNames own = communicator.agree_on([&] { return names_of(set); });
+    OwnedNames stored =
+        communicator.crew() != nullptr ? Gathering(communicator).names_on_host(own) : own;
+    if (communicator.crew() != nullptr && !communicator.crew()->leads())
+      stored = {};
+    return std::make_shared<const VectorLayout>(place.backend, communicator, stored,
+                                                Buffer<Index>(), own);
   };
   // Two statements, since all ranks must make these collective calls in one order.
   const auto range = layout(partition.rows);
   const auto domain = layout(partition.columns);
+  host = rows_to_leader(communicator, std::move(host));
   auto matrix = std::make_shared<AssembledMatrix<Number>>(
       std::make_shared<const SparsePattern>(range, domain, host));
   range->backend().upload(matrix->values.data(), host.values.data(),
@@ -171,12 +182,22 @@ void fit_into(HostRows<HostNumber> &target, const HostRows<Number> &source,
   });
 }
 
+/// Those that this rank has in the user's program.
+template <typename Number>
+HostRows<Number> own_rows(const AssembledMatrix<Number> &matrix)
+{
+  HostRows<Number> stored;
+  matrix.range->communicator.agree_if_shared([&] { stored = matrix.download(); });
+  return rows_from_leader(*matrix.range, std::move(stored));
+}
+
 template <typename Number, typename HostMatrix>
 void download_matrix(const AssembledMatrix<Number> &source, HostMatrix &matrix)
 {
   using HostNumber = typename HostMatrix::value_type;
   const SparsePattern &pattern = *source.pattern;
   const Partition partition = partition_of(matrix);
+  const HostRows<Number> entries = own_rows(source);
   HostRows<HostNumber> host;
   pattern.communicator().agree([&] {
     require(partition.rows.size() == pattern.range->size &&
@@ -186,7 +207,6 @@ void download_matrix(const AssembledMatrix<Number> &source, HostMatrix &matrix)
     require(partition.rows == owned_set(*pattern.range),
             "The rows of the deal.II matrix are partitioned in another way.");
     host = read_rows(matrix, partition);
-    const HostRows<Number> entries = source.download();
     require_range<HostNumber>(entries, partition.rows);
     fit_into(host, entries, partition.rows);
   });
@@ -248,7 +268,7 @@ template <typename Number>
 template <typename Integer>
 void SparseMatrix<Number>::copy_to(CsrArrays<Number, Integer> &arrays) const
 {
-  arrays = convert_indices<Integer>(assembled().download());
+  arrays = convert_indices<Integer>(own_rows(assembled()));
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses)

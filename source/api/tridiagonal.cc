@@ -1,6 +1,6 @@
 #include <lobatto/tridiagonal.h>
 
-#include "api/handles.h"
+#include "api/shared_device.h"
 #include "solvers/bisection.h"
 
 namespace lobatto
@@ -12,7 +12,7 @@ std::vector<Number>
 tridiagonal_eigenvalues(const Device &device, const std::vector<Number> &diagonal,
                         const std::vector<Number> &off_diagonal, const BisectionData &data)
 {
-  return selected_eigenvalues<Number>(*backend_of(device), {diagonal, off_diagonal}, data);
+  return selected_eigenvalues<Number>(*own_backend(device), {diagonal, off_diagonal}, data);
 }
 
 template <typename Number>

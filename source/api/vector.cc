@@ -169,7 +169,7 @@ typename Vector<Number>::size_type Vector<Number>::size() const
 template <typename Number>
 typename Vector<Number>::size_type Vector<Number>::locally_owned_size() const
 {
-  return layout ? layout->n_owned : 0;
+  return layout ? layout->user_owned.size() : 0;
 }
 
 template <typename Number>
@@ -187,7 +187,7 @@ MPI_Comm Vector<Number>::get_mpi_communicator() const
 template <typename Number>
 std::size_t Vector<Number>::memory_consumption() const
 {
-  return sizeof(Number) * locally_owned_size();
+  return layout ? sizeof(Number) * layout->n_owned : 0;
 }
 
 template <typename Number>

@@ -4,8 +4,6 @@
 
 #include "api/arguments.h"
 #include "api/host_vectors.h"
-#include "backend/elementwise/vector_entries.h"
-#include "backend/loops.h"
 
 namespace lobatto
 {
@@ -13,52 +11,26 @@ using namespace internal;
 
 namespace
 {
-/// Calls `copy(staging, first, count)` for pieces that fit the layout's staging array.
-template <typename Number, typename Copy>
-void in_pieces(const VectorLayout &layout, const Copy &copy)
-{
-  const Size n = layout.n_owned, step = layout.staging.size();
-  for (Size first = 0; first < n; first += step)
-    copy(reinterpret_cast<Number *>(layout.staging.data()), first, std::min(step, n - first));
-}
-
 /// `host` has the owned entries in ascending order of their indices.
 template <typename Number, typename HostNumber>
 void upload(const VectorLayout &layout, Number *values, const HostNumber *host)
 {
-  Backend &backend = layout.backend();
-  const std::size_t n = layout.n_owned;
-  if constexpr (!std::is_same_v<Number, HostNumber>)
-    upload(layout, values, std::vector<Number>(host, host + n).data());
-  else if (layout.positions.size() == 0)
-    backend.upload(values, host, n * sizeof(Number));
-  else if (layout.staging.size() == 0)
-    for_each(backend, n, Scatter<Number>{values, host, layout.positions.data()});
+  if constexpr (std::is_same_v<Number, HostNumber>)
+    layout.upload(values, host);
   else
-    in_pieces<Number>(layout, [&](Number *staging, const Size first, const Size count) {
-      backend.upload(staging, host + first, count * sizeof(Number));
-      for_each(backend, count, Scatter<Number>{values, staging, layout.positions.data() + first});
-    });
+    layout.upload(values, std::vector<Number>(host, host + layout.user_owned.size()).data());
 }
 
 template <typename Number, typename HostNumber>
 void download(const VectorLayout &layout, const Number *values, HostNumber *host)
 {
-  Backend &backend = layout.backend();
-  const std::size_t n = layout.n_owned;
-  if constexpr (!std::is_same_v<Number, HostNumber>) {
-    std::vector<Number> unconverted(n);
-    download(layout, values, unconverted.data());
+  if constexpr (std::is_same_v<Number, HostNumber>)
+    layout.download(values, host);
+  else {
+    std::vector<Number> unconverted(layout.user_owned.size());
+    layout.download(values, unconverted.data());
     std::copy(unconverted.begin(), unconverted.end(), host);
-  } else if (layout.positions.size() == 0)
-    backend.download(host, values, n * sizeof(Number));
-  else if (layout.staging.size() == 0)
-    for_each(backend, n, Gather<Number>{host, values, layout.positions.data()});
-  else
-    in_pieces<Number>(layout, [&](Number *staging, const Size first, const Size count) {
-      for_each(backend, count, Gather<Number>{staging, values, layout.positions.data() + first});
-      backend.download(host + first, staging, count * sizeof(Number));
-    });
+  }
 }
 
 using HostIndex = dealii::types::global_dof_index;
@@ -66,11 +38,13 @@ using HostIndex = dealii::types::global_dof_index;
 template <typename HostVector>
 const VectorLayout &require_fit(const VectorLayout &layout, const HostVector &host)
 {
-  require(host.size() == layout.size, "The deal.II vector belongs to another space: it has ",
-          host.size(), " entries, not ", layout.size, ".");
-  if constexpr (!is_serial<HostVector>)
-    require(host.locally_owned_elements() == owned_set(layout),
-            "The deal.II vector does not own the locally owned DoFs of the space.");
+  layout.communicator.agree_if_shared([&] {
+    require(host.size() == layout.size, "The deal.II vector belongs to another space: it has ",
+            host.size(), " entries, not ", layout.size, ".");
+    if constexpr (!is_serial<HostVector>)
+      require(host.locally_owned_elements() == owned_set(layout),
+              "The deal.II vector does not own the locally owned DoFs of the space.");
+  });
   return layout;
 }
 
@@ -86,10 +60,10 @@ void store(const VectorLayout &layout, const Number *values, dealii::Vector<Host
 {
   if (layout.communicator.size() == 1)
     return download(layout, values, host.begin());
-  std::vector<double> owned(layout.n_owned), all(layout.size);
+  std::vector<double> owned(layout.user_owned.size()), all(layout.size);
   download(layout, values, owned.data());
-  for (Index k = 0; k < layout.n_owned; ++k)
-    all[layout.owned[k]] = owned[k];
+  for (Index k = 0; k < layout.user_owned.size(); ++k)
+    all[layout.user_owned[k]] = owned[k];
   layout.communicator.sum(all.data(), all.size());
   std::copy(all.begin(), all.end(), host.begin());
 }
@@ -108,11 +82,11 @@ void store(const VectorLayout &layout, const Number *values, DistributedVector<H
 template <typename Number, typename HostVector>
 void store(const VectorLayout &layout, const Number *values, HostVector &host)
 {
-  std::vector<typename HostVector::value_type> owned(layout.n_owned);
+  std::vector<typename HostVector::value_type> owned(layout.user_owned.size());
   download(layout, values, owned.data());
   HostVector writable;
   initialize_host_vector(layout, writable);
-  writable.set(layout.owned.all<HostIndex>(), owned);
+  writable.set(layout.user_owned.all<HostIndex>(), owned);
   writable.compress(dealii::VectorOperation::insert);
   host = writable;
 }
@@ -126,8 +100,8 @@ void Vector<Number>::copy_from(const HostVector &source)
   if constexpr (is_native<HostVector>)
     if (is_contiguous<HostVector>(*layout))
       return upload(*layout, values, source.begin());
-  std::vector<typename HostVector::value_type> owned(layout->n_owned);
-  source.extract_subvector_to(layout->owned.all<HostIndex>(), owned);
+  std::vector<typename HostVector::value_type> owned(layout->user_owned.size());
+  source.extract_subvector_to(layout->user_owned.all<HostIndex>(), owned);
   upload(*layout, values, owned.data());
 }
 

@@ -54,6 +54,12 @@ public:
   /// waits nor allocates, and always queues the same calls.
   virtual std::function<void()> record(const std::function<void()> &work) { return work; }
 
+  /// Makes copies from and to this host memory faster, if it can, until the program ends.
+  virtual void pin(void * /*memory*/, std::size_t /*bytes*/) {}
+
+  /// Compiles the kernels that have been asked for, and throws if one is in error.
+  virtual void finish_kernels() {}
+
   /// Runs calls to another library, such as MPI, that is handed this device's memory.
   virtual void run_in_context(const std::function<void()> &calls) { calls(); }
 
@@ -71,6 +77,8 @@ std::shared_ptr<Backend> cpu_backend();
 struct CudaCard
 {
   std::string name;
+  /// Tells it from other cards, whatever ordinal a process sees it under.
+  std::string uuid;
   /// Why no kernel can run on it. Empty if the driver and NVRTC both support it.
   std::string obstacle;
 };

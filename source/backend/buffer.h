@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backend/backend.h"
+#include "base/host_array.h"
 
 #include <algorithm>
 #include <utility>
@@ -22,7 +23,8 @@ public:
   {
   }
 
-  Buffer(Backend &backend, const std::vector<T> &host) : Buffer(backend, host.size())
+  template <typename Allocator>
+  Buffer(Backend &backend, const std::vector<T, Allocator> &host) : Buffer(backend, host.size())
   {
     if (n > 0)
       backend.upload(items, host.data(), n * sizeof(T));
@@ -35,21 +37,58 @@ public:
     return result;
   }
 
-  /// `n_rows` rows of `width` items, which `fill(row, items)` writes. Touching new memory for a
-  /// whole copy on the host would take longer than that.
+  /// `n_rows` rows of `width` items, which `fill(row, items)` writes in ascending order. Touching
+  /// new memory for a whole copy on the host would take longer than that.
   template <typename Fill>
   static Buffer in_pieces(Backend &backend, const std::size_t n_rows, const std::size_t width,
                           const Fill &fill)
   {
-    const std::size_t step = std::min(n_rows, (std::size_t(1) << 18U) / width + 1);
-    std::vector<T> piece(step * width);
     Buffer result(backend, n_rows * width);
-    for (std::size_t first = 0; first < n_rows; first += step) {
-      const std::size_t count = std::min(step, n_rows - first);
-      for (std::size_t k = 0; k < count; ++k)
-        fill(first + k, &piece[k * width]);
-      backend.upload(result.data() + first * width, piece.data(), sizeof(T) * count * width);
+    typename Buffer::Writer writer(result, width);
+    for (std::size_t row = 0; row < n_rows; ++row)
+      fill(row, writer.next_row());
+    writer.finish();
+    return result;
+  }
+
+  /// The same for a caller that has its own loop.
+  class Writer
+  {
+  public:
+    Writer(Buffer &target, const std::size_t width)
+        : target(target), width(width),
+          piece(target.backend->gpu() != nullptr
+                    ? std::min(target.n, ((std::size_t(1) << 19U) / sizeof(T) / width + 1) * width)
+                    : 0)
+    {
     }
+
+    T *next_row()
+    {
+      if (n_waiting == piece.size())
+        finish();
+      n_waiting += width;
+      return (piece.empty() ? target.items + n_done : piece.data()) + (n_waiting - width);
+    }
+
+    void finish()
+    {
+      if (!piece.empty())
+        target.backend->upload(target.items + n_done, piece.data(), sizeof(T) * n_waiting);
+      n_done += std::exchange(n_waiting, 0);
+    }
+
+  private:
+    Buffer &target;
+    std::size_t width, n_done = 0, n_waiting = 0;
+    /// Empty on the CPU, where rows are written in place.
+    HostArray<T> piece;
+  };
+
+  Buffer copy() const
+  {
+    Buffer result(*backend, n, kind);
+    backend->copy(result.items, items, sizeof(T) * n);
     return result;
   }
 

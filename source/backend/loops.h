@@ -1,7 +1,7 @@
 #pragma once
 
 // Work that is the same for each entry is written once, as a struct in elementwise/, and runs on
-// either back end through these two calls.
+// either back end through these calls.
 
 #include "backend/cuda/gpu.h"
 #include "backend/portable/reduction.h"
@@ -13,6 +13,16 @@ namespace lobatto::internal
 {
 constexpr unsigned int loop_block_size = 256;
 
+enum class LoopKind { for_each, for_rows, reduce };
+
+/// Every loop of the program enters its name when that starts, so that a GPU can compile them in a
+/// few large programs.
+template <LoopKind kind, typename Body>
+inline const LoopName &loop_name = register_loop(kind == LoopKind::for_each   ? "for_each_kernel"
+                                                 : kind == LoopKind::for_rows ? "for_rows_kernel"
+                                                                              : "reduce_kernel",
+                                                 typeid(Body));
+
 /// Calls `body(i)` for each i below `n`, in any order.
 template <typename Body>
 void for_each(Backend &backend, const Size n, const Body &body)
@@ -22,13 +32,33 @@ void for_each(Backend &backend, const Size n, const Body &body)
   if (Gpu *gpu = backend.gpu()) {
     const Loop<Body> loop{body, n, nullptr};
     const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size + 1);
-    gpu->launch(gpu->loop_kernel("for_each_kernel", typeid(Body)), {n_blocks, loop_block_size},
+    gpu->launch(gpu->loop_kernel(loop_name<LoopKind::for_each, Body>), {n_blocks, loop_block_size},
                 &loop);
     return;
   }
   const Body local = body; // a copy whose members no store can alias
   for (Size i = 0; i < n; ++i)
     local(i);
+}
+
+/// Calls `body(row, columns)` for each row below `n`, in any order, with `Columns` that together
+/// cover the row.
+template <typename Body>
+void for_rows(Backend &backend, const Size n, const Body &body)
+{
+  if (n == 0)
+    return;
+  if (Gpu *gpu = backend.gpu()) {
+    const Loop<Body> loop{body, n, nullptr};
+    const auto n_blocks =
+        static_cast<unsigned int>((n - 1) * threads_per_row / loop_block_size + 1);
+    gpu->launch(gpu->loop_kernel(loop_name<LoopKind::for_rows, Body>), {n_blocks, loop_block_size},
+                &loop);
+    return;
+  }
+  const Body local = body;
+  for (Size row = 0; row < n; ++row)
+    local(row, Columns{0, 1});
 }
 
 /// Calls `body(i, terms)` for each i below `n`, which sets `Body::n_results` terms, and combines
@@ -50,7 +80,7 @@ std::array<double, Body::n_results> reduce(Backend &backend, const Size n, const
     const auto n_blocks = static_cast<unsigned int>(
         std::min<Size>({(n - 1) / loop_block_size + 1, Size(8) * gpu->limits().n_multiprocessors,
                         Gpu::max_reduction_blocks}));
-    gpu->launch(gpu->loop_kernel("reduce_kernel", typeid(Body)),
+    gpu->launch(gpu->loop_kernel(loop_name<LoopKind::reduce, Body>),
                 {n_blocks, loop_block_size, sizeof(double) * loop_block_size}, &loop);
     gpu->synchronize();
     for (Size block = 0; block < n_blocks; ++block)

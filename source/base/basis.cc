@@ -75,6 +75,22 @@ Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<
   return result;
 }
 
+void apply_along_axis(const Matrix &matrix, const std::size_t n_outer, const std::size_t inner,
+                      const double *in, double *out)
+{
+  const std::size_t n_in = matrix.n_columns;
+  for (std::size_t outer = 0; outer < n_outer; ++outer, in += n_in * inner)
+    for (int i = 0; i < matrix.n_rows; ++i, out += inner) {
+      const double *weights = &matrix.entries[i * n_in];
+      for (std::size_t k = 0; k < inner; ++k) {
+        double sum = 0;
+        for (std::size_t j = 0; j < n_in; ++j)
+          sum += weights[j] * in[j * inner + k];
+        out[k] = sum;
+      }
+    }
+}
+
 std::vector<double> apply_tensor_product(const Matrix &matrix, const int dim, const int width,
                                          std::vector<double> items)
 {
@@ -82,15 +98,7 @@ std::vector<double> apply_tensor_product(const Matrix &matrix, const int dim, co
   for (int axis = 0; axis < dim; ++axis, inner *= matrix.n_rows) {
     const std::size_t n_outer = items.size() / (inner * matrix.n_columns);
     std::vector<double> result(n_outer * matrix.n_rows * inner);
-    for (std::size_t outer = 0; outer < n_outer; ++outer)
-      for (int i = 0; i < matrix.n_rows; ++i)
-        for (int j = 0; j < matrix.n_columns; ++j) {
-          const double weight = matrix(i, j);
-          const double *in = &items[(outer * matrix.n_columns + j) * inner];
-          double *out = &result[(outer * matrix.n_rows + i) * inner];
-          for (std::size_t k = 0; k < inner; ++k)
-            out[k] += weight * in[k];
-        }
+    apply_along_axis(matrix, n_outer, inner, items.data(), result.data());
     items = std::move(result);
   }
   return items;

@@ -36,6 +36,10 @@ struct Matrix
 Matrix lagrange_values(const std::vector<double> &nodes, const std::vector<double> &points);
 Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<double> &points);
 
+/// out[outer][row][inner] = Σ matrix(row, column) in[outer][column][inner]
+void apply_along_axis(const Matrix &matrix, std::size_t n_outer, std::size_t inner,
+                      const double *in, double *out);
+
 /// Applies `matrix` along each of `dim` axes to items of `width` numbers, x fastest.
 std::vector<double> apply_tensor_product(const Matrix &matrix, int dim, int width,
                                          std::vector<double> items);

@@ -3,10 +3,20 @@
 #include "base/fail.h"
 
 #include <new>
+#include <numeric>
 #include <string>
 
 namespace lobatto::internal
 {
+namespace
+{
+void rethrow_any(const std::exception_ptr &error)
+{
+  if (error)
+    std::rethrow_exception(error);
+}
+} // namespace
+
 bool mpi_is_running()
 {
   int started = 0, ended = 0;
@@ -15,7 +25,8 @@ bool mpi_is_running()
   return started != 0 && ended == 0;
 }
 
-Communicator::Communicator(MPI_Comm original) : user_communicator(original)
+Communicator::Communicator(MPI_Comm original, Crew *crew)
+    : own_crew(crew), user_communicator(original)
 {
   if (!mpi_is_running())
     return;
@@ -32,16 +43,52 @@ Communicator::Communicator(MPI_Comm original) : user_communicator(original)
   MPI_Comm_dup(original, duplicate.get());
 }
 
+MPI_Comm Communicator::together() const
+{
+  if (own_crew != nullptr)
+    own_crew->wait_for_leader();
+  return get();
+}
+
+std::vector<int> Communicator::leaders() const
+{
+  if (own_crew != nullptr)
+    return own_crew->leaders();
+  std::vector<int> themselves(n_ranks);
+  std::iota(themselves.begin(), themselves.end(), 0);
+  return themselves;
+}
+
+std::vector<int> Communicator::storing_ranks() const
+{
+  const std::vector<int> all = leaders();
+  std::vector<int> storing;
+  for (int rank = 0; rank < n_ranks; ++rank)
+    if (all[rank] == rank)
+      storing.push_back(rank);
+  return storing;
+}
+
+void Communicator::collect(const RowStream &stream) const
+{
+  agree([error = own_crew->collect(stream)] { rethrow_any(error); });
+}
+
+void Communicator::distribute(const RowStream &stream) const
+{
+  agree([error = own_crew->distribute(stream)] { rethrow_any(error); });
+}
+
 void Communicator::sum(double *values, const std::size_t n) const
 {
   if (n_ranks > 1)
-    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(n), MPI_DOUBLE, MPI_SUM, get());
+    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(n), MPI_DOUBLE, MPI_SUM, together());
 }
 
 void Communicator::max(double *values, const std::size_t n) const
 {
   if (n_ranks > 1)
-    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(n), MPI_DOUBLE, MPI_MAX, get());
+    MPI_Allreduce(MPI_IN_PLACE, values, static_cast<int>(n), MPI_DOUBLE, MPI_MAX, together());
 }
 
 double Communicator::sum(double value) const
@@ -59,7 +106,7 @@ double Communicator::max(double value) const
 std::uint64_t Communicator::sum(std::uint64_t value) const
 {
   if (n_ranks > 1)
-    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, get());
+    MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_UINT64_T, MPI_SUM, together());
   return value;
 }
 
@@ -67,7 +114,7 @@ std::uint64_t Communicator::offset(const std::uint64_t value) const
 {
   std::uint64_t inclusive = value;
   if (n_ranks > 1)
-    MPI_Scan(&value, &inclusive, 1, MPI_UINT64_T, MPI_SUM, get());
+    MPI_Scan(&value, &inclusive, 1, MPI_UINT64_T, MPI_SUM, together());
   return inclusive - value;
 }
 
@@ -85,7 +132,7 @@ void Communicator::agree(const std::function<void()> &work) const
     first_failed = this_rank;
   }
   if (n_ranks > 1)
-    MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, get());
+    MPI_Allreduce(MPI_IN_PLACE, &first_failed, 1, MPI_INT, MPI_MIN, together());
   if (first_failed == n_ranks)
     return;
   if (n_ranks > 1) {
@@ -108,7 +155,7 @@ void Communicator::exchange(const std::vector<Message> &outgoing, const std::siz
   std::vector<int> n_sent(n_ranks), n_received(n_ranks);
   for (int r = 0; r < n_ranks; ++r)
     n_sent[r] = r == this_rank ? 0 : static_cast<int>(outgoing[r].n_items);
-  MPI_Alltoall(n_sent.data(), 1, MPI_INT, n_received.data(), 1, MPI_INT, get());
+  MPI_Alltoall(n_sent.data(), 1, MPI_INT, n_received.data(), 1, MPI_INT, together());
 
   MPI_Datatype item = MPI_DATATYPE_NULL;
   MPI_Type_contiguous(static_cast<int>(item_size), MPI_BYTE, &item);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/crew.h"
+
 #include <mpi.h>
 
 #include <cstddef>
@@ -18,13 +20,28 @@ class Communicator
 {
 public:
   Communicator() = default;
-  explicit Communicator(MPI_Comm original);
+
+  /// `crew`, if there is one, divides `original`.
+  explicit Communicator(MPI_Comm original, Crew *crew = nullptr);
 
   /// The user's communicator, for objects that are handed back.
   MPI_Comm original() const { return user_communicator; }
   MPI_Comm get() const { return duplicate ? *duplicate : MPI_COMM_SELF; }
   int rank() const { return this_rank; }
   int size() const { return n_ranks; }
+
+  /// Null unless some ranks share a device.
+  Crew *crew() const { return own_crew; }
+
+  /// For each rank, the one that stores its entries.
+  std::vector<int> leaders() const;
+
+  /// The distinct ones, ascending.
+  std::vector<int> storing_ranks() const;
+
+  // Rows to and from the leader of the crew. An error on any rank is thrown on all.
+  void collect(const RowStream &stream) const;
+  void distribute(const RowStream &stream) const;
 
   void sum(double *values, std::size_t n) const;
   void max(double *values, std::size_t n) const;
@@ -41,7 +58,13 @@ public:
   /// Runs `work`, which does not communicate. If it throws on any rank, all throw that error.
   void agree(const std::function<void()> &work) const;
 
-  /// The same for work with a result, which either all ranks get or none.
+  /// For the checks of a call that is collective only on a shared device.
+  void agree_if_shared(const std::function<void()> &work) const
+  {
+    own_crew != nullptr ? agree(work) : work();
+  }
+
+  /// The same as `agree` for work with a result, which either all ranks get or none.
   template <typename Work>
   auto agree_on(const Work &work) const
   {
@@ -77,6 +100,10 @@ private:
   void exchange(const std::vector<Message> &outgoing, std::size_t item_size,
                 const std::function<void *(int, std::size_t)> &make_room) const;
 
+  /// The copy, for a collective call.
+  MPI_Comm together() const;
+
+  Crew *own_crew = nullptr;
   MPI_Comm user_communicator = MPI_COMM_SELF;
   std::shared_ptr<MPI_Comm> duplicate;
   int this_rank = 0;

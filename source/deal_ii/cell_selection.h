@@ -4,6 +4,8 @@
 #include "base/fail.h"
 #include "mesh/tree.h"
 
+#include <deal.II/distributed/tria_base.h>
+
 #include <deal.II/dofs/dof_accessor.h>
 #include <deal.II/dofs/dof_handler.h>
 
@@ -69,6 +71,18 @@ public:
       // A fully distributed mesh gives a rank with no cells a dummy one, which has no id.
       if (cell->has_children() || owns(cell))
         visit_descendants(cell, {cell->id().get_coarse_cell_id(), 0, 0}, visit);
+  }
+
+  Size n_owned_cells() const
+  {
+    if (const auto *parallel =
+            dynamic_cast<const dealii::parallel::TriangulationBase<dim> *>(&mesh());
+        !level)
+      return parallel != nullptr ? parallel->n_locally_owned_active_cells()
+                                 : mesh().n_active_cells();
+    Size n = 0;
+    for_each_owned_cell([&](const auto &, const auto &) { ++n; });
+    return n;
   }
 
   /// Throws if a level ends at this cell inside the domain.

@@ -8,19 +8,17 @@ namespace lobatto::internal
 {
 inline OwnedNames names_of(const dealii::IndexSet &owned)
 {
-  if (owned.n_intervals() == 1)
-    return {owned.nth_index_in_set(0), static_cast<Index>(owned.n_elements())};
-  std::vector<GlobalIndex> names;
-  names.reserve(owned.n_elements());
-  for (const GlobalIndex name : owned)
-    names.push_back(name);
-  return names;
+  std::vector<NameRange> ranges;
+  for (auto range = owned.begin_intervals(); range != owned.end_intervals(); ++range)
+    ranges.push_back({*range->begin(), range->last() + GlobalIndex(1)});
+  return OwnedNames(ranges);
 }
 
+/// In the user's partition.
 inline dealii::IndexSet owned_set(const VectorLayout &layout)
 {
   dealii::IndexSet set(layout.size);
-  for (const auto &[begin, end] : layout.owned.ranges())
+  for (const auto &[begin, end] : layout.user_owned.ranges())
     set.add_range(begin, end);
   set.compress();
   return set;

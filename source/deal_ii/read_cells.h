@@ -4,10 +4,14 @@
 
 #include "deal_ii/cell_selection.h"
 #include "deal_ii/points.h"
+#include "deal_ii/read_element.h"
 #include "mesh/boundary.h"
-#include "space/dof_order.h"
+#include "space/bricks.h"
+
+#include <deal.II/base/quadrature_lib.h>
 
 #include <deal.II/fe/fe_nothing.h>
+#include <deal.II/fe/fe_tools.h>
 #include <deal.II/fe/fe_values.h>
 #include <deal.II/fe/mapping_cartesian.h>
 #include <deal.II/fe/mapping_q.h>
@@ -55,48 +59,83 @@ private:
   std::vector<bool> hanging_edges;
 };
 
-/// Collects cells' shapes and boundary faces. It runs `FEValues` only where the vertices do not
-/// tell them.
+/// The support points of a `MappingQ`, or of a class that is derived from it, which are all that
+/// its cells' shapes depend on.
+template <int dim>
+class SupportPoints : dealii::MappingQ<dim>
+{
+public:
+  /// Along an axis. Empty for another mapping.
+  static std::vector<double> nodes_of(const dealii::Mapping<dim> &mapping)
+  {
+    const auto *polynomial = dynamic_cast<const dealii::MappingQ<dim> *>(&mapping);
+    if (polynomial == nullptr || polynomial->get_degree() >= max_nodes_1d)
+      return {};
+    return read_rule(dealii::QGaussLobatto<1>(polynomial->get_degree() + 1)).points;
+  }
+
+  /// In deal.II's hierarchic order. Only derived classes may name the function.
+  static std::vector<dealii::Point<dim>> of(const dealii::Mapping<dim> &mapping,
+                                            const CellIterator<dim> &cell)
+  {
+    return (static_cast<const dealii::MappingQ<dim> &>(mapping).*
+            &SupportPoints::compute_mapping_support_points)(cell);
+  }
+};
+
+/// Collects cells' shapes and boundary faces. It asks the mapping only where the vertices do not
+/// tell them, and runs `FEValues` only for a mapping that is no polynomial.
 template <int dim>
 class GeometryReader
 {
 public:
   GeometryReader(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &cells,
-                 const Rule &rule)
-      : shapes(dim, rule), mapping(mapping), rule(rule), points_on_faces(face_points(dim, rule)),
-        hanging_cells(cells)
+                 const Rule &rule, const Size n_cells)
+      : mapping(mapping), rule(rule), hanging_cells(cells),
+        follows_manifolds(typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
+                          typeid(mapping) == typeid(dealii::MappingQ1<dim>)),
+        is_linear(typeid(mapping) == typeid(dealii::MappingCartesian<dim>) ||
+                  (follows_manifolds && SupportPoints<dim>::nodes_of(mapping).size() == 2)),
+        shapes(dim, rule, is_linear ? std::vector<double>() : SupportPoints<dim>::nodes_of(mapping),
+               n_cells),
+        sampler(shapes, rule)
   {
-    const bool is_mapping_q = typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
-                              typeid(mapping) == typeid(dealii::MappingQ1<dim>);
-    is_linear =
-        typeid(mapping) == typeid(dealii::MappingCartesian<dim>) ||
-        (is_mapping_q && static_cast<const dealii::MappingQ<dim> &>(mapping).get_degree() == 1);
-    follows_manifolds = is_mapping_q;
+    brick_widths.reserve(n_cells);
+    if (shapes.is_polynomial())
+      node_numbers =
+          dealii::FETools::lexicographic_to_hierarchic_numbering<dim>(shapes.nodes.size() - 1);
   }
 
   void add(const CellIterator<dim> &cell)
   {
     const Index number = shapes.size();
     const MultilinearMap plain = map_through([&](const unsigned int v) { return cell->vertex(v); });
-    std::array<double, 3> &widths = brick_widths.emplace_back();
-    if (plain.classify() == Geometry::cartesian && !hanging_cells.contains(cell))
+    const Geometry kind = plain.classify();
+    std::array<double, 3> widths{};
+    if (kind == Geometry::cartesian && !hanging_cells.contains(cell))
       for (int d = 0; d < dim; ++d)
         widths[d] = plain(1 << d, d);
+    brick_widths.push_back(widths);
 
     const bool mapped = !is_linear && !(follows_manifolds && is_flat(cell));
-    if (mapped) {
+    if (!mapped)
+      shapes.add(plain, kind);
+    else if (shapes.is_polynomial())
+      add_polynomial(cell);
+    else {
       evaluate_mapping(cell, whole_cell);
       const auto vertices = mapping.get_vertices(cell);
-      shapes.add(map_through([&](const unsigned int v) { return vertices[v]; }), jacobians,
-                 positions);
-    } else
-      shapes.add(plain);
-    shapes.require_positive(number);
+      shapes.add_samples(map_through([&](const unsigned int v) { return vertices[v]; }), jacobians,
+                         positions);
+    }
+    // The device checks the curved ones.
+    if (shapes.kind(number) != Geometry::curved)
+      sampler.require_positive(number);
 
     for (int face = 0; face < 2 * dim; ++face)
       if (cell->at_boundary(face)) {
         const unsigned int id = cell->face(face)->boundary_id();
-        if (mapped) {
+        if (mapped && !shapes.is_polynomial()) {
           evaluate_mapping(cell, face);
           boundary.add({number, face}, id, jacobians, positions);
         } else
@@ -104,12 +143,18 @@ public:
       }
   }
 
-  CellShapes shapes;
-  Boundary boundary;
-  BrickWidths brick_widths;
-
 private:
   static constexpr int whole_cell = 2 * dim;
+
+  void add_polynomial(const CellIterator<dim> &cell)
+  {
+    const std::vector<dealii::Point<dim>> points = SupportPoints<dim>::of(mapping, cell);
+    positions.resize(points.size() * dim);
+    for (Size node = 0; node < points.size(); ++node)
+      for (unsigned int e = 0; e < dim; ++e)
+        positions[node * dim + e] = points[node_numbers[node]][e];
+    shapes.add_polynomial(positions);
+  }
 
   template <typename Vertex>
   static MultilinearMap map_through(const Vertex &vertex)
@@ -164,16 +209,23 @@ private:
       const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
       return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
     }
-    const auto points = points_of<dim>(points_on_faces[part]);
+    const auto points = points_of<dim>(ShapeSampler(shapes, rule, part).reference_points());
     return {points, std::vector<double>(points.size(), 1.)};
   }
 
   const dealii::Mapping<dim> &mapping;
   const Rule &rule;
-  FacePoints points_on_faces;
   HangingCells<dim> hanging_cells;
-  bool is_linear, follows_manifolds;
+  bool follows_manifolds, is_linear;
 
+public:
+  CellShapes shapes;
+  Boundary boundary;
+  BrickWidths brick_widths;
+
+private:
+  ShapeSampler sampler;
+  std::vector<unsigned int> node_numbers;
   dealii::FE_Nothing<dim> no_element;
   // For each face, then for the cell.
   std::array<std::unique_ptr<dealii::FEValues<dim>>, whole_cell + 1> values;

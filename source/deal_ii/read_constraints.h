@@ -11,8 +11,8 @@ namespace lobatto::internal
 void read_constraints(const dealii::AffineConstraints<double> &constraints, GlobalIndex n_dofs,
                       Numbering &numbering);
 
-/// The owned DoFs with an inhomogeneity. Throws if the space does not constrain one of them.
+/// The owned DoFs with an inhomogeneity. Throws if one of them is not `constrained`.
 Numbering::Inhomogeneities
-read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
-                     const Numbering &numbering);
+read_inhomogeneities(const dealii::AffineConstraints<double> &constraints, const OwnedNames &owned,
+                     const DofSet &constrained);
 } // namespace lobatto::internal

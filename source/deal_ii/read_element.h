@@ -42,8 +42,7 @@ const dealii::FiniteElement<dim> &scalar_element(const dealii::FiniteElement<dim
 template <int dim>
 ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler)
 {
-  require(dof_handler.get_fe_collection().size() > 0 && dof_handler.n_dofs() > 0,
-          "The DoFHandler has no DoFs. Call distribute_dofs first.");
+  require(dof_handler.n_dofs() > 0, "The DoFHandler has no DoFs. Call distribute_dofs first.");
   require(dof_handler.get_fe_collection().size() == 1,
           "hp elements are not supported, and the DoFHandler has a collection of ",
           dof_handler.get_fe_collection().size(), " elements.");

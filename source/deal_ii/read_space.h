@@ -18,8 +18,8 @@ namespace lobatto::internal
 /// of degree + 1 points. Collective.
 template <int dim>
 std::shared_ptr<const FunctionSpace>
-read_space(const std::shared_ptr<Backend> &device, const dealii::Mapping<dim> &mapping,
-           const dealii::DoFHandler<dim> &dof_handler, std::optional<unsigned int> level,
-           const dealii::AffineConstraints<double> &constraints,
+read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
+           const dealii::Mapping<dim> &mapping, const dealii::DoFHandler<dim> &dof_handler,
+           std::optional<unsigned int> level, const dealii::AffineConstraints<double> &constraints,
            const dealii::Quadrature<1> *quadrature);
 } // namespace lobatto::internal

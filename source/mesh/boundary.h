@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mesh/cell_shapes.h"
+#include "mesh/shape_sampler.h"
 
 #include <vector>
 
@@ -29,13 +29,8 @@ struct FaceGeometry
   }
 };
 
-/// By face number: the points of a rule on that face of the reference cell, [point][axis].
-using FacePoints = std::array<std::vector<double>, 6>;
-
-FacePoints face_points(int dim, const Rule &rule);
-
 /// A rank's faces on the boundary. Most problems have no term there, so their geometry is stored
-/// only where the cell's vertices do not tell it.
+/// only where the cell's own shape does not tell it.
 class Boundary
 {
 public:
@@ -48,7 +43,8 @@ public:
   /// Whether some face is known at the points of one rule only.
   bool has_stored_faces() const { return !stored.empty(); }
 
-  FaceGeometry geometry(Size face, const CellShapes &shapes, const FacePoints &points) const;
+  /// `sampler` is that of the face's number.
+  FaceGeometry geometry(Size face, ShapeSampler &sampler) const;
 
   bool operator==(const Boundary &other) const
   {

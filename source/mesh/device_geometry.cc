@@ -1,91 +1,50 @@
 #include "mesh/device_geometry.h"
 
 #include "backend/element_kernels.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
 
 namespace lobatto::internal
 {
 namespace
 {
-void describe_map(const Geometry kind, const MultilinearMap &map, std::vector<double> &numbers)
+/// Of a straight cell, or at each point of a curved one.
+Index n_numbers(const GeometryForm form, const int dim)
 {
-  const int dim = map.dim;
-  if (kind == Geometry::multilinear)
-    numbers.assign(map.coefficients.begin() + dim, map.coefficients.begin() + (dim << dim));
-  else
-    for (int d = 0; d < dim; ++d)
-      for (int e = 0; e < dim; ++e)
-        if (kind == Geometry::affine || e == d)
-          numbers.push_back(map(1 << d, e));
-}
-
-/// [entry][point], with the points in the back end's order.
-void describe_points(const Geometry kind, const int dim, const bool with_determinant,
-                     const std::vector<double> &jacobians, const PointLayout &layout,
-                     std::vector<double> &numbers)
-{
-  const Size n_entries = kind == Geometry::curved    ? dim * dim
-                         : kind == Geometry::measure ? 1
-                                                     : dim * (dim + 1) / 2 + int(with_determinant);
-  numbers.resize(n_entries * layout.n_points);
-  std::array<double, 9> adjugate{};
-  for (Index point = 0; point < layout.n_points; ++point) {
-    const double *columns = &jacobians[Size(point) * dim * dim];
-    Size next = layout.order(point);
-    const auto put = [&](const double value) {
-      numbers[next] = value;
-      next += layout.n_points;
-    };
-    if (kind == Geometry::curved) {
-      std::for_each(columns, columns + n_entries, put);
-      continue;
-    }
-    const double determinant = adjugate_of_columns(dim, columns, adjugate.data());
-    for (int d = 0; kind == Geometry::metric && d < dim; ++d)
-      for (int e = 0; e <= d; ++e) {
-        double product = 0;
-        for (int k = 0; k < dim; ++k)
-          product += adjugate[d * dim + k] * adjugate[e * dim + k];
-        put(product / determinant);
-      }
-    if (next < numbers.size())
-      put(determinant);
+  switch (form.kind) {
+  case Geometry::cartesian:
+    return dim;
+  case Geometry::multilinear:
+    return (dim << dim) - dim;
+  case Geometry::metric:
+    return dim * (dim + 1) / 2 + int(form.with_determinant);
+  case Geometry::measure:
+    return 1;
+  default:
+    return dim * dim;
   }
 }
 
+/// `shapes` is null for faces.
 template <typename Number>
-BatchGeometry<Number> upload_geometry(const ElementOrder &order, const Batch &batch,
-                                      const CellShapes *shapes, const Rule &rule,
-                                      const GeometryForm form)
+BatchGeometry<Number> describe_batch(const ElementOrder &order, const Batch &batch,
+                                     const ShapesView *shapes, const Rule &rule,
+                                     const GeometryForm form)
 {
-  const int dim = order.dim;
   const PointLayout layout =
-      point_layout<Number>(order.backend, dim, static_cast<int>(rule.points.size()));
-  const std::vector<double> points = tensor_points(dim, rule.points);
-  std::vector<double> numbers, jacobians;
-  const auto describe = [&](const Size k) {
-    // Spare lanes repeat the last element.
-    const Index cell = order.elements[batch.first + std::min<Size>(k, batch.count - 1)];
-    numbers.clear();
-    if (shapes == nullptr)
-      numbers.assign(dim, 1.);
-    else if (batch.geometry != Geometry::curved)
-      describe_map(form.kind, shapes->map(cell), numbers);
-    else {
-      shapes->jacobians(cell, points, jacobians);
-      describe_points(form.kind, dim, form.with_determinant, jacobians, layout, numbers);
-    }
-  };
-  describe(0);
-  const Size size = numbers.size(), n_groups = (batch.count + layout.lanes - 1) / layout.lanes;
-  const auto fill_group = [&](const Size group, Number *items) {
-    for (Size lane = 0; lane < layout.lanes; ++lane) {
-      describe(group * layout.lanes + lane);
-      for (Size i = 0; i < size; ++i)
-        items[layout.interleave(lane, i, size)] = static_cast<Number>(numbers[i]);
-    }
-  };
-  return {form.kind, static_cast<Index>(size),
-          Buffer<Number>::in_pieces(order.backend, n_groups, size * layout.lanes, fill_group)};
+      point_layout<Number>(order.backend, order.dim, static_cast<int>(rule.points.size()));
+  const bool curved = batch.geometry == Geometry::curved;
+  const Index size = n_numbers(form, order.dim) * (curved ? layout.n_points : 1);
+  const Index n_lines = curved ? layout.n_points / layout.n_points_1d : 1;
+  const Size n_padded = Size(batch.count + layout.lanes - 1) / layout.lanes * layout.lanes;
+  Buffer<Number> numbers(order.backend, n_padded * size);
+  if (shapes == nullptr)
+    for_each(order.backend, numbers.size(), Fill<Number>{numbers.data(), 1});
+  else
+    for_each(order.backend, n_padded * n_lines,
+             DescribeShapes<Number>{*shapes, form.kind, order.device_elements.data() + batch.first,
+                                    batch.count, n_lines, size, layout, numbers.data()});
+  return {form.kind, size, std::move(numbers)};
 }
 } // namespace
 
@@ -103,21 +62,39 @@ GeometryForm::GeometryForm(const Geometry shape, const PointTraits &traits, cons
 }
 
 template <typename Number>
-const BatchGeometry<Number> &DeviceGeometry::of_batch(const Size batch, const Rule &rule,
-                                                      const GeometryForm form) const
+std::vector<const BatchGeometry<Number> *>
+DeviceGeometry::of_batches(const Rule &rule, const PointTraits &traits, const bool integrated) const
 {
-  const bool curved = order.batches[batch].geometry == Geometry::curved;
-  const Key key{batch, curved ? rule.points : std::vector<double>(), form.kind,
-                form.with_determinant};
   const std::lock_guard lock(mutex);
   auto &known = std::get<std::map<Key, BatchGeometry<Number>>>(built);
-  if (known.count(key) == 0)
-    known.emplace(key, upload_geometry<Number>(order, order.batches[batch], shapes, rule, form));
-  return known.at(key);
+  std::vector<Key> keys;
+  for (const Batch &batch : order.batches) {
+    const GeometryForm form(batch.geometry, traits, integrated);
+    keys.emplace_back(keys.size(),
+                      batch.geometry == Geometry::curved ? rule.points : std::vector<double>(),
+                      form.kind, form.with_determinant);
+  }
+  const auto is_missing = [&](const Key &key) { return known.count(key) == 0; };
+  const auto build = [&](const ShapesView *view) {
+    for (Size b = 0; b < keys.size(); ++b)
+      if (const Batch &batch = order.batches[b]; is_missing(keys[b]))
+        known.emplace(keys[b], describe_batch<Number>(order, batch, view, rule,
+                                                      {batch.geometry, traits, integrated}));
+  };
+  if (shapes == nullptr)
+    build(nullptr);
+  else if (std::any_of(keys.begin(), keys.end(), is_missing))
+    shapes->use(rule, [&](const ShapesView &view) { build(&view); });
+
+  std::vector<const BatchGeometry<Number> *> geometries;
+  geometries.reserve(keys.size());
+  for (const Key &key : keys)
+    geometries.push_back(&known.at(key));
+  return geometries;
 }
 
-template const BatchGeometry<float> &DeviceGeometry::of_batch(Size, const Rule &,
-                                                              GeometryForm) const;
-template const BatchGeometry<double> &DeviceGeometry::of_batch(Size, const Rule &,
-                                                               GeometryForm) const;
+template std::vector<const BatchGeometry<float> *>
+DeviceGeometry::of_batches(const Rule &, const PointTraits &, bool) const;
+template std::vector<const BatchGeometry<double> *>
+DeviceGeometry::of_batches(const Rule &, const PointTraits &, bool) const;
 } // namespace lobatto::internal

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/point_function.h"
-#include "mesh/cell_shapes.h"
+#include "mesh/device_shapes.h"
 #include "mesh/element_order.h"
 
 #include <map>
@@ -38,13 +38,15 @@ class DeviceGeometry
 public:
   /// `shapes` must outlive the object. It is null for faces, whose size is part of their
   /// coefficient.
-  DeviceGeometry(ElementOrder order, const CellShapes *shapes)
+  DeviceGeometry(ElementOrder order, const DeviceShapes *shapes)
       : order(std::move(order)), shapes(shapes)
   {
   }
 
+  /// For each batch, the `GeometryForm` of these arguments.
   template <typename Number>
-  const BatchGeometry<Number> &of_batch(Size batch, const Rule &rule, GeometryForm form) const;
+  std::vector<const BatchGeometry<Number> *> of_batches(const Rule &rule, const PointTraits &traits,
+                                                        bool integrated) const;
 
   const ElementOrder order;
 
@@ -52,7 +54,7 @@ private:
   /// Batch, points and form. Straight cells need no points.
   using Key = std::tuple<Size, std::vector<double>, Geometry, bool>;
 
-  const CellShapes *shapes;
+  const DeviceShapes *shapes;
   mutable std::mutex mutex;
   mutable std::tuple<std::map<Key, BatchGeometry<float>>, std::map<Key, BatchGeometry<double>>>
       built;

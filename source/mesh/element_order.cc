@@ -2,37 +2,45 @@
 
 #include "backend/element_kernels.h"
 
+#include <array>
+
 namespace lobatto::internal
 {
-ElementOrder::ElementOrder(Backend &backend, const int dim, const std::vector<ElementKind> &kinds)
+ElementOrder::ElementOrder(Backend &backend, const int dim, const ElementKinds &kinds)
     : backend(backend), dim(dim), places(kinds.size())
 {
-  const auto batch_of = [&](const ElementKind &kind) -> Batch & {
-    const auto known = std::find_if(batches.begin(), batches.end(),
-                                    [&](const Batch &batch) { return batch.key() == kind.key(); });
-    return known != batches.end() ? *known : batches.emplace_back(Batch{kind});
-  };
+  std::array<Index, ElementKind::n_keys> counts{}, firsts{};
   for (Index element = 0; element < places.size(); ++element)
-    places[element] = batch_of(kinds[element]).count++;
+    if ((places[element] = counts[kinds[element].key()]++) == 0)
+      batches.push_back({kinds[element]});
 
   const Index alignment = element_alignment(backend);
   for (Batch &batch : batches) {
-    batch.first = n_places;
+    batch.first = firsts[batch.key()] = n_places;
+    batch.count = counts[batch.key()];
     n_places += (batch.count + alignment - 1) / alignment * alignment;
   }
   elements.assign(n_places, no_index);
   for (Index element = 0; element < places.size(); ++element) {
-    places[element] += batch_of(kinds[element]).first;
+    places[element] += firsts[kinds[element].key()];
     elements[places[element]] = element;
   }
+  device_elements = OnDevice<const Index>(backend, elements);
 }
 
-bool ElementOrder::sorts(const std::vector<ElementKind> &kinds) const
+bool ElementOrder::sorts(const ElementKinds &kinds) const
 {
   for (const Batch &batch : batches)
     for (Index place = batch.first; place < batch.first + batch.count; ++place)
       if (kinds[elements[place]].key() != batch.key())
         return false;
   return true;
+}
+
+const Batch &ElementOrder::batch_of(const Index element) const
+{
+  return *std::find_if(batches.begin(), batches.end(), [&](const Batch &batch) {
+    return places[element] < batch.first + batch.count;
+  });
 }
 } // namespace lobatto::internal

@@ -1,26 +1,36 @@
 #pragma once
 
-#include "backend/buffer.h"
+#include "backend/mirrors.h"
 #include "backend/portable/geometry.h"
 
 #include <algorithm>
-#include <tuple>
 #include <vector>
 
 namespace lobatto::internal
 {
+/// What constraints make of an element's index list.
+enum class Ties : unsigned char {
+  none,
+  /// It has hanging nodes, or names a DoF twice.
+  local,
+  /// It names slots.
+  general
+};
+
 /// What decides the launch that an element is part of.
 struct ElementKind
 {
   Geometry geometry = Geometry::cartesian;
-  /// It has hanging nodes or general constraints, or names a DoF twice.
-  bool constrained = false;
+  Ties ties = Ties::none;
   /// It names entries of other ranks, or entries that may depend on them.
   bool touches_halo = false;
   bool in_brick = false;
 
-  auto key() const { return std::tie(in_brick, touches_halo, constrained, geometry); }
+  static constexpr int n_keys = 64;
+  int key() const { return int(geometry) + 4 * int(ties) + 16 * touches_halo + 32 * in_brick; }
 };
+
+using ElementKinds = HostArray<ElementKind>;
 
 /// Elements of one kind, at consecutive places.
 struct Batch : ElementKind
@@ -33,29 +43,20 @@ struct Batch : ElementKind
 /// between batches are padding.
 struct ElementOrder
 {
-  ElementOrder(Backend &backend, int dim, const std::vector<ElementKind> &kinds);
+  ElementOrder(Backend &backend, int dim, const ElementKinds &kinds);
 
   /// Whether these kinds give this order.
-  bool sorts(const std::vector<ElementKind> &kinds) const;
+  bool sorts(const ElementKinds &kinds) const;
 
-  /// Uploads the `width` items that `read(element, items)` writes for each element, sorted by
-  /// place, with `padding` between the batches.
+  const Batch &batch_of(Index element) const;
+
+  /// Uploads `read(element)` for each, sorted by place, with `padding` between the batches.
   template <typename T, typename Read>
-  Buffer<T> arrange_from(const Read &read, const Size width, const T padding) const
+  Buffer<T> arrange(const Read &read, const T padding) const
   {
-    return Buffer<T>::in_pieces(backend, n_places, width, [&](const Size place, T *items) {
-      if (elements[place] != no_index)
-        read(elements[place], items);
-      else
-        std::fill_n(items, width, padding);
+    return Buffer<T>::in_pieces(backend, n_places, 1, [&](const Size place, T *item) {
+      *item = elements[place] != no_index ? static_cast<T>(read(elements[place])) : padding;
     });
-  }
-
-  /// The same for one item of each element.
-  template <typename T>
-  Buffer<T> arrange(const std::vector<T> &items, const T padding) const
-  {
-    return arrange_from([&](const Size element, T *to) { *to = items[element]; }, 1, padding);
   }
 
   Backend &backend;
@@ -63,8 +64,9 @@ struct ElementOrder
   Index n_places = 0;
   std::vector<Batch> batches;
   /// For each element.
-  std::vector<Index> places;
+  HostArray<Index> places;
   /// For each place; `no_index` for padding.
-  std::vector<Index> elements;
+  HostArray<Index> elements;
+  OnDevice<const Index> device_elements;
 };
 } // namespace lobatto::internal

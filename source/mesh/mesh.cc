@@ -26,7 +26,7 @@ std::shared_ptr<T> reuse_or_make(std::vector<std::weak_ptr<T>> &known, const Sui
 // Neither a mapping nor the triangulation tells when it has changed, so all is compared.
 bool are_equal(const Mesh &a, const Mesh &b)
 {
-  return a.user.triangulation == b.user.triangulation && a.device == b.device &&
+  return a.user.watch.triangulation == b.user.watch.triangulation && a.device == b.device &&
          a.user.n_cell_indices == b.user.n_cell_indices &&
          a.user.cell_indices == b.user.cell_indices && a.user.material_ids == b.user.material_ids &&
          a.tree == b.tree && a.shapes.has_cells_of(b.shapes) && a.boundary == b.boundary;
@@ -45,26 +45,38 @@ bool coincide(const MultilinearMap &a, const MultilinearMap &b)
 }
 } // namespace
 
-Mesh::Mesh(std::shared_ptr<Backend> device, std::vector<TreePosition> tree, CellShapes shapes,
-           Boundary boundary, UserCells user)
+Mesh::Mesh(std::shared_ptr<Backend> device, Tree tree, CellShapes shapes, Boundary boundary,
+           UserCells user)
     : device(std::move(device)), dim(shapes.dimension()), tree(std::move(tree)),
-      shapes(std::move(shapes)), boundary(std::move(boundary)), user(std::move(user))
+      shapes(std::move(shapes)), device_shapes(backend(), this->shapes),
+      boundary(std::move(boundary)), user(std::move(user))
 {
 }
 
 bool Mesh::serves(const Rule &rule) const
 {
-  return shapes.has_rule(rule) || !(shapes.has_curved_cells() || boundary.has_stored_faces());
+  return shapes.has_rule(rule) || !(shapes.has_curved_cells || boundary.has_stored_faces());
 }
 
-std::shared_ptr<const DeviceGeometry> Mesh::place_cells(const std::vector<ElementKind> &kinds) const
+std::shared_ptr<const DeviceGeometry> Mesh::place_cells(const ElementKinds &kinds) const
 {
   const std::lock_guard lock(mutex);
   return reuse_or_make(
       placements, [&](const DeviceGeometry &known) { return known.order.sorts(kinds); },
       [&] {
-        return std::make_shared<const DeviceGeometry>(ElementOrder(backend(), dim, kinds), &shapes);
+        return std::make_shared<const DeviceGeometry>(ElementOrder(backend(), dim, kinds),
+                                                      &device_shapes);
       });
+}
+
+const unsigned long long *Mesh::cell_seeds() const
+{
+  const std::lock_guard lock(mutex);
+  if (seeds.size() < n_cells())
+    seeds = Buffer<unsigned long long>::in_pieces(
+        backend(), n_cells(), 1,
+        [&](const Size cell, unsigned long long *seed) { *seed = tree[cell].hash(); });
+  return seeds.data();
 }
 
 bool have_same_cells(const Mesh &a, const Mesh &b)
@@ -73,7 +85,8 @@ bool have_same_cells(const Mesh &a, const Mesh &b)
     return true;
   if (a.dim != b.dim || a.user.cell_indices != b.user.cell_indices || !(a.tree == b.tree))
     return false;
-  for (Index cell = 0; a.user.triangulation != b.user.triangulation && cell < a.n_cells(); ++cell)
+  for (Index cell = 0;
+       a.user.watch.triangulation != b.user.watch.triangulation && cell < a.n_cells(); ++cell)
     if (!coincide(a.shapes.map(cell), b.shapes.map(cell)))
       return false;
   return true;

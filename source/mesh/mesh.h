@@ -11,22 +11,27 @@
 
 namespace lobatto::internal
 {
-/// What ties a mesh to a user's triangulation. Meshes that multigrid derives have none of it.
-struct UserCells
+/// Tells when a user's triangulation is refined or cleared.
+struct TriangulationWatch
 {
   /// Only compared, never followed.
   const void *triangulation = nullptr;
+  std::shared_ptr<std::atomic<bool>> changed;
+  /// Ends the watch when it is destroyed.
+  std::shared_ptr<void> connection;
+};
+
+/// What ties a mesh to a user's triangulation. Meshes that multigrid derives have none of it, and
+/// that of a crew's leader only the watch.
+struct UserCells
+{
+  TriangulationWatch watch;
 
   // By cell.
   std::vector<unsigned int> material_ids;
   /// `active_cell_index()`, or `index()` on a level; all are below `n_cell_indices`.
   std::vector<unsigned int> cell_indices;
   unsigned int n_cell_indices = 0;
-
-  /// Set when the triangulation is refined or cleared.
-  std::shared_ptr<std::atomic<bool>> changed;
-  /// Ends the watch on the triangulation when it is destroyed.
-  std::shared_ptr<void> watch;
 };
 
 /// One rank's cells, with no DoFs on them. Spaces of any degree share it, and with it the geometry
@@ -34,31 +39,36 @@ struct UserCells
 class Mesh
 {
 public:
-  Mesh(std::shared_ptr<Backend> device, std::vector<TreePosition> tree, CellShapes shapes,
-       Boundary boundary = {}, UserCells user = {});
+  Mesh(std::shared_ptr<Backend> device, Tree tree, CellShapes shapes, Boundary boundary = {},
+       UserCells user = {});
 
   Backend &backend() const { return *device; }
   Index n_cells() const { return static_cast<Index>(tree.size()); }
 
-  bool is_current() const { return !user.changed || !*user.changed; }
+  bool is_current() const { return !user.watch.changed || !*user.watch.changed; }
 
   /// Whether the geometry is known at this rule's points. That of straight cells always is.
   bool serves(const Rule &rule) const;
 
   /// The cells on the device, sorted by their kinds. Spaces that find the same kinds share them.
-  std::shared_ptr<const DeviceGeometry> place_cells(const std::vector<ElementKind> &kinds) const;
+  std::shared_ptr<const DeviceGeometry> place_cells(const ElementKinds &kinds) const;
+
+  /// By cell: a hash of its position in the tree. Uploaded on first use.
+  const unsigned long long *cell_seeds() const;
 
   const std::shared_ptr<Backend> device;
   const int dim;
   /// Depth first.
-  const std::vector<TreePosition> tree;
+  const Tree tree;
   const CellShapes shapes;
+  const DeviceShapes device_shapes;
   const Boundary boundary;
   const UserCells user;
 
 private:
   mutable std::mutex mutex;
   mutable std::vector<std::weak_ptr<const DeviceGeometry>> placements;
+  mutable Buffer<unsigned long long> seeds;
 };
 
 /// Whether these are the same cells of one triangulation, however they are mapped, or of copies of

@@ -3,25 +3,12 @@
 #include "backend/element_kernels.h"
 #include "backend/elementwise/point_entries.h"
 #include "backend/loops.h"
-#include "base/huge_pages.h"
 #include "mesh/averaging.h"
 
 #include <numeric>
 
 namespace lobatto::internal
 {
-namespace
-{
-/// Where each point lies, relative to its element's first.
-std::vector<Size> point_offsets(const PointLayout &layout)
-{
-  std::vector<Size> offsets(layout.n_points);
-  for (Index point = 0; point < layout.n_points; ++point)
-    offsets[point] = layout.position(0, point);
-  return offsets;
-}
-} // namespace
-
 template <typename Number>
 PointArray<Number>::PointArray(const ElementOrder &order, Rule rule, const Index n_entries)
     : order(order), rule(std::move(rule)), entries(n_entries),
@@ -36,53 +23,77 @@ PointLayout PointArray<Number>::layout() const
 }
 
 template <typename Number>
-void PointArray<Number>::upload(const std::function<void(Index, std::vector<double> &)> &fill)
+void PointArray<Number>::copy_rows(const Index *elements, const Size count, double *rows,
+                                   const bool to_rows) const
 {
-  const PointLayout points = layout();
-  const std::vector<Size> offsets = point_offsets(points);
-  const Size entry_stride = stride();
-  std::vector<Number> host = large_vector(values.size(), Number(0));
-  std::vector<double> of_element(offsets.size() * entries);
-  for (Index element = 0; element < order.places.size(); ++element) {
-    fill(element, of_element);
-    Number *first = &host[points.position(order.places[element], 0)];
-    for (Size k = 0; k < entries; ++k)
-      for (Size point = 0; point < offsets.size(); ++point)
-        first[k * entry_stride + offsets[point]] =
-            static_cast<Number>(of_element[point * entries + k]);
-  }
-  order.backend.upload(values.data(), host.data(), sizeof(Number) * host.size());
+  std::vector<Index> places(count);
+  for (Size k = 0; k < count; ++k)
+    places[k] = order.places[elements[k]];
+  const OnDevice<double> on_device(order.backend, rows, count * row_width(), !to_rows);
+  for_rows(order.backend, count,
+           CopyPoints<Number>{const_cast<Number *>(data()), layout(), stride(), entries,
+                              OnDevice(order.backend, places).data(), on_device.data(), to_rows});
+  if (to_rows)
+    on_device.download();
 }
 
 template <typename Number>
-void PointArray<Number>::download(
-    const std::function<void(Index, const std::vector<double> &)> &take) const
+void PointArray<Number>::write(const Index *elements, const Size count, const double *rows)
 {
-  const PointLayout points = layout();
-  const std::vector<Size> offsets = point_offsets(points);
-  const Size entry_stride = stride();
-  const std::vector<Number> host = values.download();
-  std::vector<double> of_element(offsets.size() * entries);
-  for (Index element = 0; element < order.places.size(); ++element) {
-    const Number *first = &host[points.position(order.places[element], 0)];
-    for (Size k = 0; k < entries; ++k)
-      for (Size point = 0; point < offsets.size(); ++point)
-        of_element[point * entries + k] = first[k * entry_stride + offsets[point]];
-    take(element, of_element);
+  copy_rows(elements, count, const_cast<double *>(rows), false);
+}
+
+template <typename Number>
+void PointArray<Number>::read(const Index *elements, const Size count, double *rows) const
+{
+  copy_rows(elements, count, rows, true);
+}
+
+template <typename Number>
+void PointArray<Number>::in_pieces(
+    const std::function<void(const std::vector<Index> &, double *)> &work) const
+{
+  const Size n = order.places.size(), width = std::max<Size>(1, row_width());
+  const Size step = std::min(n, (Size(1) << 17U) / width + 1);
+  std::vector<double> rows(step * width);
+  std::vector<Index> elements;
+  for (Size first = 0; first < n; first += step) {
+    elements.resize(std::min(step, n - first));
+    std::iota(elements.begin(), elements.end(), first);
+    work(elements, rows.data());
   }
+}
+
+template <typename Number>
+void PointArray<Number>::upload(const std::function<void(Index, double *)> &fill)
+{
+  in_pieces([&](const std::vector<Index> &elements, double *rows) {
+    for (Size k = 0; k < elements.size(); ++k)
+      fill(elements[k], rows + k * row_width());
+    write(elements.data(), elements.size(), rows);
+  });
+}
+
+template <typename Number>
+void PointArray<Number>::download(const std::function<void(Index, const double *)> &take) const
+{
+  in_pieces([&](const std::vector<Index> &elements, double *rows) {
+    read(elements.data(), elements.size(), rows);
+    for (Size k = 0; k < elements.size(); ++k)
+      take(elements[k], rows + k * row_width());
+  });
 }
 
 template <typename Number>
 template <typename Source>
 void PointArray<Number>::average_from(const PointArray<Source> &source,
-                                      const std::vector<Index> &first_sources)
+                                      const HostArray<Index> &first_sources)
 {
   Backend &backend = order.backend;
-  std::vector<Index> counts(order.places.size());
-  for (Size element = 0; element < counts.size(); ++element)
-    counts[element] = first_sources[element + 1] - first_sources[element];
-  const Buffer<Index> firsts = order.arrange(first_sources, no_index);
-  const Buffer<Index> n_sources = order.arrange(counts, 0U);
+  const Buffer<Index> firsts =
+      order.arrange([&](const Index element) { return first_sources[element]; }, no_index);
+  const Buffer<Index> n_sources = order.arrange(
+      [&](const Index element) { return first_sources[element + 1] - first_sources[element]; }, 0U);
   const Buffer<Index> source_places(backend, source.order.places);
   const Buffer<double> single(backend, overlap_weights(rule, source.rule, 1).entries);
   const Buffer<double> family(backend, overlap_weights(rule, source.rule, 2).entries);
@@ -99,7 +110,7 @@ void PointArray<Number>::copy_from(const PointArray<Source> &source)
 {
   if (std::is_same_v<Number, Source> && &source.order == &order)
     return order.backend.copy(data(), source.data(), sizeof(Number) * values.size());
-  std::vector<Index> same(order.places.size() + 1);
+  HostArray<Index> same(order.places.size() + 1);
   std::iota(same.begin(), same.end(), 0);
   average_from(source, same);
 }
@@ -109,7 +120,7 @@ template class PointArray<double>;
 
 #define LOBATTO_INSTANTIATE(Number, Source)                                                        \
   template void PointArray<Number>::average_from(const PointArray<Source> &,                       \
-                                                 const std::vector<Index> &);                      \
+                                                 const HostArray<Index> &);                        \
   template void PointArray<Number>::copy_from(const PointArray<Source> &);
 LOBATTO_INSTANTIATE(float, float)
 LOBATTO_INSTANTIATE(float, double)

@@ -26,16 +26,21 @@ public:
   Number *data(const Size entry = 0) { return values.data() + entry * stride(); }
   const Number *data(const Size entry = 0) const { return values.data() + entry * stride(); }
 
-  /// `fill(element, values)` gives [point][entry], with x fastest among the points.
-  void upload(const std::function<void(Index, std::vector<double> &)> &fill);
+  // The host has a row for each element: [point][entry], with x fastest among the points.
+  Size row_width() const { return n_points() * entries; }
 
-  /// The same values, handed to `take`.
-  void download(const std::function<void(Index, const std::vector<double> &)> &take) const;
+  // The rows of `count` elements.
+  void write(const Index *elements, Size count, const double *rows);
+  void read(const Index *elements, Size count, double *rows) const;
+
+  /// `fill(element, row)` gives each.
+  void upload(const std::function<void(Index, double *)> &fill);
+  void download(const std::function<void(Index, const double *)> &take) const;
 
   /// Fills this array from one on other elements. Element e averages the source's elements from
   /// `first_sources[e]` to before `first_sources[e + 1]`. Equal points are copied.
   template <typename Source>
-  void average_from(const PointArray<Source> &source, const std::vector<Index> &first_sources);
+  void average_from(const PointArray<Source> &source, const HostArray<Index> &first_sources);
 
   /// From an array on the same cells and points, which may be batched otherwise.
   template <typename Source>
@@ -45,6 +50,9 @@ public:
   const Rule rule;
 
 private:
+  void copy_rows(const Index *elements, Size count, double *rows, bool to_rows) const;
+  void in_pieces(const std::function<void(const std::vector<Index> &, double *)> &work) const;
+
   Index entries;
   Buffer<Number> values;
 };

@@ -2,9 +2,9 @@
 
 #include "backend/portable/basics.h"
 #include "backend/portable/random.h"
+#include "base/host_array.h"
 
 #include <cstdint>
-#include <vector>
 
 namespace lobatto::internal
 {
@@ -12,10 +12,10 @@ namespace lobatto::internal
 /// anisotropic refinement starts a tree of its own.
 struct TreePosition
 {
-  std::uint64_t root = 0;
+  std::uint64_t root;
   /// The child numbers from the root down, `dim` bits each, the last one lowest.
-  std::uint64_t path = 0;
-  int depth = 0;
+  std::uint64_t path;
+  int depth;
 
   int child_number(const int dim) const { return static_cast<int>(path % (1U << dim)); }
 
@@ -32,12 +32,14 @@ struct TreePosition
   std::uint64_t hash() const { return scramble(scramble(root + depth) ^ path); }
 };
 
+using Tree = HostArray<TreePosition>;
+
 /// Whether the cells from `first` on are all the descendants of one cell, `generations` below it.
-inline bool starts_uniform_block(const std::vector<TreePosition> &tree, const int dim,
-                                 const Size first, const int generations)
+inline bool starts_uniform_block(const Tree &tree, const int dim, const Size first,
+                                 const int generations)
 {
   const Size count = Size(1) << (dim * generations);
-  if (tree[first].depth < generations || tree[first].path % count != 0 ||
+  if (tree[first].depth < generations || (tree[first].path & (count - 1)) != 0 ||
       first + count > tree.size())
     return false;
   for (Size k = 1; k < count; ++k)

@@ -1,4 +1,6 @@
-#include "base/huge_pages.h"
+#include "backend/elementwise/numbering_entries.h"
+#include "backend/elementwise/vector_entries.h"
+#include "backend/loops.h"
 #include "mesh/grid_index.h"
 #include "multigrid/transfers.h"
 #include "space/halo.h"
@@ -7,14 +9,15 @@ namespace lobatto::internal
 {
 namespace
 {
-/// Where the fine nodes in a coarse cell are in `cell_dofs`, relative to its first child's list.
-std::vector<Size> fine_node_offsets(const FunctionSpace &fine, const bool family)
+/// Where the fine nodes in a coarse cell are in `cell_dofs`, relative to its first child's list:
+/// [component][node].
+std::vector<Index> fine_node_offsets(const FunctionSpace &fine, const bool family)
 {
   const int degree = fine.basis.degree(), n = family ? 2 * degree + 1 : degree + 1;
-  std::vector<Size> offsets;
+  std::vector<Index> offsets;
   for (int i = 0; i < power(n, fine.dim()); ++i) {
     GridPoint point = grid_point(i, n);
-    Size child = 0;
+    Index child = 0;
     for (int d = 0; d < fine.dim(); ++d)
       if (point[d] > degree) {
         point[d] -= degree;
@@ -22,6 +25,8 @@ std::vector<Size> fine_node_offsets(const FunctionSpace &fine, const bool family
       }
     offsets.push_back(child * fine.numbering.n_cell_dofs() + grid_index(point, degree + 1));
   }
+  for (Size k = 0, n_nodes = offsets.size(); k < n_nodes * (fine.numbering.n_components - 1); ++k)
+    offsets.push_back(offsets[k] + fine.numbering.n_nodes);
   return offsets;
 }
 
@@ -30,16 +35,20 @@ class CellTransfer final : public Transfer<Number>
 {
 public:
   CellTransfer(const FunctionSpace &fine, const FunctionSpace &coarse,
-               const std::vector<Index> &first_child)
+               const HostArray<Index> &first_child)
       : coarse_space(coarse), halo(coarse.restriction)
   {
-    // Ghosts and constrained DoFs start out as claimed.
-    std::vector<bool> claimed(fine.numbering.dofs.size(), true);
-    for (Index dof = 0; dof < fine.n_owned(); ++dof)
-      claimed[dof] = fine.numbering.constraints.has(dof);
-    for (const bool hanging : {false, true})
-      for (const bool families : {true, false})
-        add_group(fine, first_child, families, hanging, claimed);
+    // The cheaper launches come first, and so claim most.
+    std::array<std::vector<Index>, 4> cells;
+    for (Index cell = 0; cell < coarse.mesh->n_cells(); ++cell)
+      cells[(coarse.cells->mask(cell).any() ? 2 : 0) +
+            (first_child[cell + 1] - first_child[cell] > 1 ? 0 : 1)]
+          .push_back(cell);
+    Buffer<Index> claims(fine.backend(), fine.n_owned());
+    for_each(fine.backend(), claims.size(), Fill<Index>{claims.data(), no_index});
+    for (Size k = 0; k < cells.size(); ++k)
+      if (!cells[k].empty())
+        add_group(fine, first_child, cells[k], k % 2 == 0, k >= 2, claims);
   }
 
   // One struct serves both directions, hence the casts: each kernel only reads its source.
@@ -73,48 +82,64 @@ private:
     Launcher<TransferWork, Number> forward, transpose;
   };
 
-  void add_group(const FunctionSpace &fine, const std::vector<Index> &first_child,
-                 const bool families, const bool hanging, std::vector<bool> &claimed)
+  /// The coarse cells' own lists, in the order of `cells`.
+  Buffer<Index> coarse_lists(const std::vector<Index> &cells) const
   {
-    const ResolvedLists &lists = *coarse_space.restriction.cell_lists;
-    const std::vector<Size> offsets = fine_node_offsets(fine, families);
-    // Room that stays untouched costs nothing.
-    auto coarse_indices = large_vector<Index>(coarse_space.numbering.cell_dofs.size());
-    auto fine_indices = large_vector<Index>(fine.numbering.cell_dofs.size());
-    std::vector<HangingMask> masks;
-    for (Index cell = 0; cell < coarse_space.mesh->n_cells(); ++cell) {
-      if ((first_child[cell + 1] - first_child[cell] > 1) != families ||
-          lists.masks[cell].any() != hanging)
-        continue;
-      const Size size_before = fine_indices.size();
-      bool claims_any = false;
-      for (Index c = 0; c < lists.n_components; ++c) {
-        const Index *dofs = fine.numbering.list(first_child[cell], c);
-        for (const Size offset : offsets) {
-          const Index dof = dofs[offset];
-          fine_indices.push_back(claimed[dof] ? no_index : fine.restriction.positions[dof]);
-          claims_any = claims_any || !claimed[dof];
-          claimed[dof] = true;
-        }
-      }
-      if (!claims_any) {
-        fine_indices.resize(size_before);
-        continue;
-      }
-      coarse_indices.resize(coarse_indices.size() + lists.width);
-      lists.read(cell, &*(coarse_indices.end() - lists.width));
-      masks.push_back(lists.masks[cell]);
-    }
-    if (masks.empty())
-      return;
+    const ElementSet &set = *coarse_space.cells;
+    Backend &backend = coarse_space.backend();
+    HostArray<Index> places(cells.size());
+    std::transform(cells.begin(), cells.end(), places.begin(),
+                   [&](const Index cell) { return set.order.places[cell]; });
+    const Index width = set.n_element_dofs();
+    Buffer<Index> lists(backend, cells.size() * width);
+    for_rows(backend, cells.size(),
+             CopyRows{{set.indices.data(), width, OnDevice(backend, places).data(), width, nullptr,
+                       nullptr},
+                      lists.data()});
+    return lists;
+  }
 
+  Buffer<Index> claim_fine_dofs(const FunctionSpace &fine, const HostArray<Index> &first_children,
+                                const bool families, Buffer<Index> &claims) const
+  {
+    Backend &backend = fine.backend();
+    const std::vector<Index> offsets = fine_node_offsets(fine, families);
+    const OnDevice<const Index> device_cells(backend, first_children),
+        device_offsets(backend, offsets);
+    const DeviceDofSet constrained(backend, fine.numbering.constraints.present());
+    ListView rows = fine.numbering.lists(device_cells.data());
+    rows.width = static_cast<Index>(offsets.size());
+    rows.offsets = device_offsets.data();
+    Index first_row = 0;
+    for (const Group &group : groups)
+      first_row += group.n_cells;
+    Buffer<Index> lists(backend, first_children.size() * rows.width);
+    for (Index *result : {static_cast<Index *>(nullptr), lists.data()})
+      for_rows(backend, first_children.size(),
+               ClaimFineDofs{rows, first_row, constrained.view, fine.n_owned(), claims.data(),
+                             fine.restriction.positions().data(), result,
+                             fine.basis.degree() == 1});
+    return lists;
+  }
+
+  void add_group(const FunctionSpace &fine, const HostArray<Index> &first_child,
+                 const std::vector<Index> &cells, const bool families, const bool hanging,
+                 Buffer<Index> &claims)
+  {
+    HostArray<Index> first_children(cells.size());
+    std::vector<HangingMask> masks;
+    for (Size k = 0; k < cells.size(); ++k) {
+      first_children[k] = first_child[cells[k]];
+      if (hanging)
+        masks.push_back(coarse_space.cells->mask(cells[k]));
+    }
     Backend &backend = fine.backend();
     const Matrix matrix = lagrange_values(
         coarse_space.basis.nodes, families ? std::vector<double>{0, 0.5, 1} : fine.basis.nodes);
-    groups.push_back({static_cast<Index>(masks.size()),
-                      {backend, coarse_indices},
-                      {backend, fine_indices},
-                      {backend, hanging ? masks : std::vector<HangingMask>()},
+    groups.push_back({static_cast<Index>(cells.size()),
+                      coarse_lists(cells),
+                      claim_fine_dofs(fine, first_children, families, claims),
+                      {backend, masks},
                       transfer_kernel<Number>(backend, {fine.dim(), hanging, false}, matrix),
                       transfer_kernel<Number>(backend, {fine.dim(), hanging, true}, matrix)});
   }

@@ -1,7 +1,8 @@
 #include "multigrid/coarse_forms.h"
 
-#include "base/fail.h"
+#include "base/phases.h"
 #include "mesh/averaging.h"
+#include "operators/gather_form.h"
 
 #include <algorithm>
 #include <map>
@@ -12,7 +13,7 @@ namespace lobatto::internal
 namespace
 {
 std::vector<double> average_cells(const std::vector<double> &fine,
-                                  const std::vector<Index> &first_child)
+                                  const HostArray<Index> &first_child)
 {
   std::vector<double> coarse(first_child.size() - 1);
   for (Size cell = 0; cell < coarse.size(); ++cell)
@@ -24,7 +25,7 @@ std::vector<double> average_cells(const std::vector<double> &fine,
 
 BoundaryIntegrand average_faces(const BoundaryIntegrand &fine, const FunctionSpace &fine_space,
                                 const FunctionSpace &coarse_space,
-                                const std::vector<Index> &first_child)
+                                const HostArray<Index> &first_child)
 {
   const int face_dim = fine_space.dim() - 1;
   const Size n_points = power(fine_space.basis.n_points(), face_dim);
@@ -52,60 +53,9 @@ BoundaryIntegrand average_faces(const BoundaryIntegrand &fine, const FunctionSpa
   return coarse;
 }
 
-BoundaryIntegrand gather_faces(BoundaryIntegrand spread, const Gathering &gathering)
-{
-  const auto faces = gathering.send_to_host(std::move(spread.faces));
-  const auto values = gathering.send_to_host(std::move(spread.values));
-  BoundaryIntegrand gathered{spread.function, spread.n_entries};
-  for (int rank = 0; rank < static_cast<int>(faces.size()); ++rank) {
-    for (const auto &[cell, number] : faces[rank])
-      gathered.faces.push_back({gathering.new_cell(rank, cell), number});
-    gathered.values.insert(gathered.values.end(), values[rank].begin(), values[rank].end());
-  }
-  return gathered;
-}
-
-template <typename Number>
-std::shared_ptr<PointArray<Number>> gather_points(const PointArray<Number> &spread,
-                                                  const Gathering &gathering,
-                                                  const FunctionSpace &space)
-{
-  const Size width = spread.n_entries() * spread.n_points();
-  std::vector<double> values(spread.order.places.size() * width);
-  spread.download([&](const Index cell, const std::vector<double> &of_cell) {
-    std::copy(of_cell.begin(), of_cell.end(), &values[cell * width]);
-  });
-  values = gathering.move_with_cells(std::move(values), width);
-  std::shared_ptr<PointArray<Number>> gathered;
-  space.communicator().agree([&] {
-    gathered =
-        std::make_shared<PointArray<Number>>(space.cells->order, spread.rule, spread.n_entries());
-    gathered->upload([&](const Index cell, std::vector<double> &of_cell) {
-      std::copy_n(&values[cell * width], width, of_cell.begin());
-    });
-  });
-  return gathered;
-}
-
-/// Ranks may have different constants, or constants beside values for each cell.
-template <typename Number>
-void vary_alike(CoefficientEntry<Number> &entry, const FunctionSpace &space)
-{
-  using Varies = typename CoefficientEntry<Number>::Varies;
-  const Communicator &ranks = space.communicator();
-  const bool by_point = entry.varies == Varies::by_point;
-  require(ranks.n_ranks_with(by_point) % ranks.size() == 0,
-          "Multigrid needs a coefficient that is a function, or given at points, to be so on all "
-          "ranks.");
-  const double largest = ranks.max(entry.constant);
-  if (ranks.any(entry.varies == Varies::by_cell || entry.constant != largest) &&
-      entry.varies == Varies::never)
-    entry = {Varies::by_cell, 0, std::vector<double>(space.mesh->n_cells(), entry.constant)};
-}
-
 template <typename Number, typename FineNumber>
 Form<Number> average_form(const Form<FineNumber> &form, const FunctionSpace &fine,
-                          const FunctionSpace &coarse, const std::vector<Index> &first_child)
+                          const FunctionSpace &coarse, const HostArray<Index> &first_child)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
   Form<Number> result{{form.cells.function, {}}, {}, form.symmetric};
@@ -130,37 +80,17 @@ Form<Number> average_form(const Form<FineNumber> &form, const FunctionSpace &fin
   }
   return result;
 }
-
-template <typename Number>
-void gather_form(Form<Number> &form, const Level &level)
-{
-  using Varies = typename CoefficientEntry<Number>::Varies;
-  const Gathering &gathering = level.gathering.value();
-  for (BoundaryIntegrand &integrand : form.boundary)
-    integrand = gather_faces(std::move(integrand), gathering);
-  std::map<std::shared_ptr<const PointArray<Number>>, std::shared_ptr<PointArray<Number>>> moved;
-  for (CoefficientEntry<Number> &entry : form.cells.coefficients) {
-    vary_alike(entry, *level.spread);
-    if (entry.varies == Varies::by_cell)
-      entry.by_cell = gathering.move_with_cells(std::move(entry.by_cell));
-    else if (entry.varies == Varies::by_point) {
-      auto &array = moved[entry.by_point];
-      if (!array)
-        array = gather_points(*entry.by_point, gathering, *level.space);
-      entry.by_point = array;
-    }
-  }
-}
 } // namespace
 
 template <typename Number, typename FineNumber>
 Form<Number> coarsen_form(const Form<FineNumber> &form, const FunctionSpace &fine,
                           const Level &next)
 {
+  const PhaseScope phase(Phase::coefficients);
   Form<Number> coarse = fine.communicator().agree_on(
       [&] { return average_form<Number>(form, fine, *next.spread, next.first_child); });
   if (next.gathering)
-    gather_form(coarse, next);
+    gather_form(coarse, next.spread->mesh->n_cells(), *next.gathering, next.space->cells->order);
   return coarse;
 }
 

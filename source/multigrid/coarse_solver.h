@@ -10,8 +10,8 @@
 
 namespace lobatto::internal
 {
-/// Every rank with unknowns inverts the equilibrated matrix, and keeps its rows of the inverse on
-/// the device. On one rank, a solve only queues work on the device.
+/// Every rank with unknowns factorises the matrix as a band. The CPU substitutes; a GPU, where
+/// that would be serial, keeps its rows of the inverse. On one rank, a solve only queues work.
 template <typename Number>
 std::unique_ptr<LinearMap<Number>> make_dense_solver(const MatrixFreeOperator<double> &matrix);
 

@@ -7,8 +7,8 @@
 
 namespace lobatto::internal
 {
-/// A coarser space, derived from the finer one's arrays. Each coarse DoF has the name and the owner
-/// of a fine one, and no cell changes its rank.
+/// A coarser space, derived from the finer one's arrays. Each coarse DoF has the owner of a fine
+/// one, and no cell changes its rank.
 struct Coarsening
 {
   std::shared_ptr<const Mesh> mesh;
@@ -16,7 +16,7 @@ struct Coarsening
   Numbering numbering;
   /// Coarse cell c covers the fine cells from `first_child[c]` to before `first_child[c + 1]`: one,
   /// or a family.
-  std::vector<Index> first_child;
+  HostArray<Index> first_child;
 };
 
 /// The same cells with a lower degree. Collective.
@@ -26,12 +26,16 @@ Coarsening lower_degree(const FunctionSpace &fine, int degree);
 /// be 2:1 balanced, since its constraints are derived algebraically. Collective.
 Coarsening merge_families(const FunctionSpace &fine);
 
-/// Closes the constraints, drops the DoFs that nothing names, and finds the mesh. Before, `coarse`
-/// has all but that, and uses the fine space's DoF numbers. Collective.
+/// Closes the constraints, drops the DoFs that nothing names, names the others anew, and finds the
+/// mesh. Before, `coarse` has all but that, and uses the fine space's DoF numbers. Collective.
 void complete_coarsening(const FunctionSpace &fine, Coarsening &coarse);
 
 /// `first_child` for cells that stay as they are.
-std::vector<Index> same_cells(const Mesh &mesh);
+HostArray<Index> same_cells(const Mesh &mesh);
+
+/// Whether a vertex is its own neighbour, as with one cell to a period. Its diagonal entry may then
+/// vanish. Collective.
+bool wraps_around(const Coarsening &coarse);
 
 /// A space whose bricks follow from its own shapes and constraints. Collective.
 std::shared_ptr<const FunctionSpace> make_coarse_space(std::shared_ptr<const Mesh> mesh,

@@ -2,102 +2,45 @@
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "multigrid/band_factor.h"
 #include "multigrid/coarse_solver.h"
-#include "multigrid/null_space.h"
 #include "operators/assembly.h"
-
-#include <cmath>
-#include <numeric>
-
-// LAPACK. The last arguments are the lengths of the character arguments.
-extern "C" {
-void dpstrf_(const char *triangle, const int *n, double *a, const int *lda, int *pivots, int *rank,
-             const double *tolerance, double *work, int *info, std::size_t);
-void dpotri_(const char *triangle, const int *n, double *a, const int *lda, int *info, std::size_t);
-}
 
 namespace lobatto::internal
 {
 namespace
 {
-/// What a Cholesky factorisation of the given rank has left over must vanish.
-void require_semidefinite(const std::vector<double> &factor, const Size n, const Size rank)
+/// The whole matrix, on each rank that is a `taker`. Collective.
+std::vector<MatrixEntry> all_entries(const MatrixFreeOperator<double> &matrix,
+                                     const std::vector<GlobalIndex> &numbers, const bool taker)
 {
-  for (Size i = rank; i < n; ++i) {
-    double remainder = 1;
-    for (Size j = 0; j < rank; ++j)
-      remainder -= factor[j * n + i] * factor[j * n + i];
-    require(remainder > -1e-5,
-            "The operator is not positive definite: on the coarsest level it has a pivot of ",
-            remainder, ".");
-  }
-}
-
-/// Turns G, which inverts A on the independent unknowns and is zero on the others, into the
-/// pseudo-inverse. A has a unit diagonal, and only its entries above that are read.
-void remove_null_space(std::vector<double> &inverse, const std::vector<double> &matrix,
-                       const Size n, const std::vector<Size> &dependent)
-{
-  NullSpace null_space({}, std::vector<double>(n, 1.));
-  for (const Size j : dependent) {
-    // eⱼ - G A eⱼ
-    std::vector<double> column(n), mode(n);
-    for (Size i = 0; i < n; ++i)
-      column[i] = i == j ? 0 : -matrix[std::max(i, j) * n + std::min(i, j)];
-    for (Size i = 0; i < n; ++i)
-      mode[i] = std::inner_product(column.begin(), column.end(), &inverse[i * n], i == j ? 1. : 0.);
-    null_space.add(std::move(mode));
-  }
-  for (int side = 0; side < 2; ++side) {
-    for (Size i = 0; i < n; ++i)
-      null_space.remove_from_solution(&inverse[i * n]);
-    for (Size i = 0; i < n; ++i)
-      for (Size j = 0; j < i; ++j)
-        std::swap(inverse[i * n + j], inverse[j * n + i]);
-  }
-}
-
-/// The pseudo-inverse of the equilibrated matrix, scaled back.
-std::vector<double> generalised_inverse(std::vector<double> matrix, const Size n)
-{
-  if (n == 0)
-    return matrix;
-  std::vector<double> scales(n);
-  for (Size i = 0; i < n; ++i) {
-    require_positive_diagonal_entry(matrix[i * n + i]);
-    scales[i] = 1 / std::sqrt(matrix[i * n + i]);
-  }
-  const auto scale_both_sides = [&](std::vector<double> &entries) {
-    for (Size i = 0; i < n; ++i)
-      for (Size j = 0; j < n; ++j)
-        entries[i * n + j] *= scales[i] * scales[j];
-  };
-  scale_both_sides(matrix);
-
-  const int size = static_cast<int>(n);
-  const double smallest_pivot = 1e-10;
-  std::vector<int> pivots(n);
-  std::vector<double> work(2 * n);
-  int rank = 0, info = 0;
-  dpstrf_("L", &size, matrix.data(), &size, pivots.data(), &rank, &smallest_pivot, work.data(),
-          &info, 1);
-  require_semidefinite(matrix, n, rank);
-  dpotri_("L", &rank, matrix.data(), &size, &info, 1);
-  require(info == 0, "The coarsest level's matrix cannot be inverted.");
-
-  std::vector<double> inverse(n * n);
-  for (Size j = 0; j < Size(rank); ++j)
-    for (Size i = j; i < Size(rank); ++i) {
-      const Size row = pivots[i] - 1, column = pivots[j] - 1;
-      inverse[row * n + column] = inverse[column * n + row] = matrix[j * n + i];
-    }
-  std::vector<Size> dependent;
-  for (Size i = rank; i < n; ++i)
-    dependent.push_back(pivots[i] - 1);
-  if (!dependent.empty())
-    remove_null_space(inverse, matrix, n, dependent);
-  scale_both_sides(inverse);
-  return inverse;
+  const Communicator &ranks = matrix.space->communicator();
+  std::vector<MatrixEntry> entries;
+  ranks.agree([&] {
+    const Size width = matrix.space->numbering.n_cell_dofs();
+    entries.reserve(matrix.space->mesh->n_cells() * width * (width + 1) / 2);
+    assemble_entries(matrix, numbers,
+                     [&](const std::vector<GlobalIndex> &rows, const double *entry) {
+                       for (const GlobalIndex row : rows)
+                         for (const GlobalIndex column : rows)
+                           if (const double value = *entry++; row >= column)
+                             entries.push_back({Index(row), Index(column), value});
+                     });
+  });
+  std::vector<double> takers(ranks.size());
+  takers[ranks.rank()] = taker ? 1 : 0;
+  ranks.sum(takers.data(), takers.size());
+  std::vector<std::vector<MatrixEntry>> outgoing(ranks.size());
+  for (int rank = 0; rank < ranks.size(); ++rank)
+    if (takers[rank] != 0 && rank != ranks.rank())
+      outgoing[rank] = entries;
+  std::vector<std::vector<MatrixEntry>> incoming = ranks.exchange(outgoing);
+  // All takers must find the same band, so they join the parts in one order.
+  incoming[ranks.rank()] = std::move(entries);
+  entries = std::move(incoming[0]);
+  for (int rank = 1; rank < ranks.size(); ++rank)
+    entries.insert(entries.end(), incoming[rank].begin(), incoming[rank].end());
+  return entries;
 }
 
 template <typename Number>
@@ -106,39 +49,39 @@ class DenseSolver final : public LinearMap<Number>
 public:
   explicit DenseSolver(const MatrixFreeOperator<double> &matrix)
       : LinearMap<Number>(matrix.domain, matrix.range), space(matrix.space),
-        n(space->restriction.n_unknowns)
+        backend(space->backend()), n(space->restriction.n_unknowns)
   {
+    const OnHost is_constrained(backend, space->restriction.is_constrained);
     std::vector<Index> unknowns;
-    for (Index dof = 0; dof < space->n_owned(); ++dof)
-      if (!space->numbering.constraints.has(dof))
-        unknowns.push_back(space->restriction.positions[dof]);
+    for (Index position = 0; position < space->n_owned(); ++position)
+      if (is_constrained[position] == 0)
+        unknowns.push_back(position);
     const std::vector<GlobalIndex> numbers = number_globally(*space, unknowns);
-    first_row = unknowns.empty() ? 0 : numbers[unknowns[0]];
     on_several_ranks = space->communicator().n_ranks_with(!unknowns.empty()) > 1;
+    const std::vector<MatrixEntry> entries = all_entries(matrix, numbers, !unknowns.empty());
 
-    std::vector<double> entries;
-    space->communicator().agree([&] { entries = assemble(matrix, numbers); });
-    space->communicator().sum(entries.data(), entries.size());
     space->communicator().agree([&] {
-      const Size n_columns = unknowns.empty() ? 0 : n;
-      entries = generalised_inverse(std::move(entries), n_columns);
-      std::vector<double> own_rows;
-      for (Size column = 0; column < n_columns; ++column)
-        own_rows.insert(own_rows.end(), &entries[column * n + first_row],
-                        entries.data() + column * n + first_row + unknowns.size());
-      inverse = Buffer<double>(space->backend(), own_rows);
-      positions = Buffer<Index>(space->backend(), unknowns);
-      whole_rhs = Buffer<double>(space->backend(), n);
+      whole_rhs = Buffer<double>(backend, n);
+      if (unknowns.empty())
+        return;
+      band.emplace(n, entries);
+      std::vector<Index> rows(unknowns.size());
+      std::copy_n(&band->band_rows[numbers[unknowns[0]]], rows.size(), rows.begin());
+      positions = Buffer<Index>(backend, unknowns);
+      band_rows = Buffer<Index>(backend, rows);
+      if (backend.gpu() != nullptr)
+        inverse = std::exchange(band, std::nullopt)->invert(backend, band_rows);
     });
   }
 
   void multiply(Number *x, const Number *rhs) override
   {
-    Backend &backend = space->backend();
+    const Size n_own = positions.size();
     if (on_several_ranks)
       whole_rhs.set_zero();
-    for_each(backend, positions.size(),
-             GatherAsDouble<Number>{whole_rhs.data() + first_row, rhs, positions.data()});
+    for_each(
+        backend, n_own,
+        MoveEntries<double, Number>{whole_rhs.data(), band_rows.data(), rhs, positions.data()});
     if (on_several_ranks) {
       std::vector<double> host = whole_rhs.download();
       space->communicator().sum(host.data(), n);
@@ -146,32 +89,27 @@ public:
     }
     for_each(backend, space->n_owned(),
              StartSums<Number>{x, rhs, space->restriction.is_constrained.data()});
+    if (band) {
+      band->solve(whole_rhs.data());
+      return for_each(
+          backend, n_own,
+          MoveEntries<Number, double>{x, positions.data(), whole_rhs.data(), band_rows.data()});
+    }
     constexpr Size strip = DenseProduct<Number>::columns_per_item;
-    for_each(backend, positions.size() * ((n + strip - 1) / strip),
-             DenseProduct<Number>{inverse.data(), positions.size(), n, whole_rhs.data(), x,
-                                  positions.data()});
+    for_each(backend, n_own * ((n + strip - 1) / strip),
+             DenseProduct<Number>{inverse.data(), n_own, n, whole_rhs.data(), x, positions.data()});
   }
 
 private:
-  std::vector<double> assemble(const MatrixFreeOperator<double> &matrix,
-                               const std::vector<GlobalIndex> &numbers) const
-  {
-    std::vector<double> entries(n * n);
-    assemble_entries(matrix, numbers,
-                     [&](const std::vector<GlobalIndex> &rows, const double *entry) {
-                       for (const GlobalIndex row : rows)
-                         for (const GlobalIndex column : rows)
-                           entries[row * n + column] += *entry++;
-                     });
-    return entries;
-  }
-
   std::shared_ptr<const FunctionSpace> space;
-  Size n, first_row = 0;
+  Backend &backend;
+  Size n;
   bool on_several_ranks = false;
-  /// [column][this rank's row]
+  // One of the two: on the CPU, and on a GPU [band row][this rank's unknown].
+  std::optional<BandFactor> band;
   Buffer<double> inverse;
-  Buffer<Index> positions;
+  // For each of this rank's unknowns.
+  Buffer<Index> positions, band_rows;
   Buffer<double> whole_rhs;
 };
 } // namespace

@@ -17,21 +17,20 @@ public:
     const FunctionSpace &spread = *level.spread;
     const Gathering &gathering = level.gathering.value();
     const Communicator &ranks = spread.communicator();
-    std::vector<GlobalIndex> names(spread.n_owned());
+    const OnHost positions(spread.backend(), spread.restriction.positions());
+    std::vector<Index> by_position(spread.n_owned());
     for (Index dof = 0; dof < spread.n_owned(); ++dof)
-      names[spread.restriction.positions[dof]] = spread.numbering.dofs.name(dof);
-    std::vector<std::vector<Index>> positions;
-    for (const auto &of_rank : gathering.send_to_host(std::move(names))) {
-      positions.emplace_back();
-      for (const GlobalIndex name : of_rank)
-        positions.back().push_back(
-            gathered.restriction.positions[gathered.numbering.dofs.find(name)]);
-    }
+      by_position[positions[dof]] = dof;
+    const std::vector<Size> first_dofs = gathering.starts(spread.n_owned());
+    std::vector<std::vector<Index>> dofs = gathering.send_to_host(std::move(by_position));
+    for (Size rank = 0; rank < dofs.size(); ++rank)
+      for (Index &dof : dofs[rank])
+        dof += first_dofs[rank];
     std::vector<Index> n_entries_from(ranks.size());
     n_entries_from[gathering.host_of(ranks.rank())] = spread.n_owned();
 
     ranks.agree([&] {
-      plan = GhostPlan(spread.backend(), n_entries_from, positions);
+      plan = GhostPlan(spread.backend(), n_entries_from, dofs, &gathered.restriction.positions());
       exchange = std::make_unique<GhostExchange<Number>>(spread.backend(), ranks, plan);
     });
   }

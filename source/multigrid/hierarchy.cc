@@ -12,13 +12,16 @@ Hierarchy<Number>::Hierarchy(std::shared_ptr<const MatrixFreeOperator<Number>> m
 {
   this->matrix->require_symmetric("Multigrid");
   require_valid(options.smoother);
+  const PhaseSeconds before = phase_seconds();
   levels = level_sequence(this->matrix->space, options);
   update();
+  seconds = phase_seconds(before);
 }
 
 template <typename Number>
 void Hierarchy<Number>::update()
 {
+  const PhaseSeconds before = phase_seconds();
   std::unique_ptr<AnyCycle<Number>> next = std::move(current);
   matrix->require_symmetric("Multigrid");
   if (!next)
@@ -30,6 +33,7 @@ void Hierarchy<Number>::update()
     next->update(matrix->form());
   }
   current = std::move(next);
+  seconds = phase_seconds(before);
 }
 
 template <typename Number>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/phases.h"
 #include "multigrid/scaled_cycle.h"
 #include "operators/matrix_free_operator.h"
 
@@ -19,6 +20,8 @@ public:
   AnyCycle<Number> &cycle() const;
 
   const std::shared_ptr<const MatrixFreeOperator<Number>> matrix;
+  /// Of the construction, or of the last update.
+  PhaseSeconds seconds{};
 
 private:
   MultigridData options;

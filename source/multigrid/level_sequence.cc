@@ -1,7 +1,9 @@
 #include "multigrid/level_sequence.h"
 
 #include "base/fail.h"
+#include "base/phases.h"
 #include "multigrid/coarsening.h"
+#include "space/gather_numbering.h"
 
 #include <algorithm>
 
@@ -33,40 +35,32 @@ without_long_constraints(const std::shared_ptr<const FunctionSpace> &space)
 {
   const Substitutions &constraints = space->numbering.constraints;
   // Hanging nodes and couplings between two cells have fewer.
-  const Size max_masters = std::max<Size>(64, 2 * space->numbering.n_cell_dofs());
+  const Size max_masters = std::max<Size>(64, Size(2) * space->numbering.n_cell_dofs());
   std::vector<Index> pinned;
-  for (const Index dof : constraints.dofs())
-    if (constraints.find(dof)->size() > max_masters)
+  constraints.combined().for_each([&](const Index dof) {
+    if (constraints.of(dof).size() > max_masters)
       pinned.push_back(dof);
+  });
   if (!space->communicator().any(!pinned.empty()))
     return space;
-  Numbering numbering = space->numbering;
+  const Numbering &given = space->numbering;
+  Numbering numbering{given.backend,
+                      given.n_components,
+                      given.n_nodes,
+                      given.dofs,
+                      space->communicator().agree_on([&] { return given.cell_dofs.copy(); }),
+                      given.constraints};
   for (const Index dof : pinned)
-    numbering.constraints.set(dof, {});
+    numbering.constraints.set(dof, Combination());
   return std::make_shared<FunctionSpace>(space->mesh, space->basis, std::move(numbering),
-                                         space->brick_widths);
-}
-
-/// With one cell to a period, a vertex is its own neighbour and its diagonal entry may vanish.
-bool wraps_around(const Coarsening &coarse)
-{
-  const Numbering &numbering = coarse.numbering;
-  for (Size k = 0; coarse.basis.degree() == 1 && k < numbering.cell_dofs.size();
-       k += numbering.n_nodes) {
-    const Index *dofs = &numbering.cell_dofs[k];
-    const Index first = direct_index(numbering.constraints, dofs[0]);
-    if (first < needs_combination &&
-        first == direct_index(numbering.constraints, dofs[numbering.n_nodes - 1]))
-      return true;
-  }
-  return false;
+                                         space->restriction.order.bricks);
 }
 
 /// Not if it fits the dense solver. Nor if it never will and is mostly unrefined cells, since each
 /// further level would cost nearly as much as this one.
 bool is_worth_coarsening(const FunctionSpace &space, const MultigridData &options)
 {
-  const std::vector<TreePosition> &tree = space.mesh->tree;
+  const Tree &tree = space.mesh->tree;
   const auto n_unrefined = std::count_if(tree.begin(), tree.end(),
                                          [](const TreePosition &cell) { return cell.depth == 0; });
   const double lasting_share =
@@ -98,7 +92,7 @@ public:
       gather_last();
     Coarsening coarse = coarsen(last());
     if (!ranks.any(coarse.numbering.cell_dofs.size() < last().numbering.cell_dofs.size()) ||
-        ranks.any(wraps_around(coarse))) {
+        wraps_around(coarse)) {
       // The coarse solver runs on the host, where more ranks help.
       levels.back().space = levels.back().spread;
       levels.back().gathering.reset();
@@ -115,26 +109,40 @@ public:
 private:
   void gather_last()
   {
-    const int old_stride = stride;
-    const auto n_hosts = [&] { return GlobalIndex(ranks.size() - 1) / stride + 1; };
+    const std::vector<int> storing = ranks.storing_ranks();
+    const Size old_stride = stride;
+    const auto n_hosts = [&] { return (storing.size() - 1) / stride + 1; };
     while (n_hosts() > 1 && last().layout()->size < n_hosts() * min_dofs_per_rank)
       stride *= 2;
     if (stride == old_stride)
       return;
+    std::vector<int> hosts = ranks.leaders();
+    for (int &host : hosts) {
+      const Size k = std::lower_bound(storing.begin(), storing.end(), host) - storing.begin();
+      host = storing[k - k % stride];
+    }
     Level &level = levels.back();
-    level.space = level.gathering.emplace(*level.spread, stride).gather(*level.spread);
+    const FunctionSpace &spread = *level.spread;
+    const CellGathering &gathering =
+        level.gathering.emplace(Gathering(ranks, std::move(hosts)), *spread.mesh);
+    std::shared_ptr<const Mesh> mesh =
+        gathering.move_mesh(*spread.mesh, spread.mesh->device, spread.basis.rule);
+    level.space =
+        make_coarse_space(std::move(mesh), spread.basis,
+                          gather_numbering(gathering, spread.numbering, spread.backend()));
   }
 
   const Communicator &ranks;
   GlobalIndex min_dofs_per_rank;
-  /// The ranks that still have cells are multiples of this.
-  int stride = 1;
+  /// Of the ranks that store entries, every so many still have cells.
+  Size stride = 1;
 };
 } // namespace
 
 std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
                                   const MultigridData &options)
 {
+  const PhaseScope phase(Phase::coarsening);
   SequenceBuilder builder(without_long_constraints(finest), options);
   bool goes_on = true;
   for (const unsigned int degree : coarse_degrees(finest->basis.degree(), options))

@@ -2,7 +2,7 @@
 
 #include <lobatto/solver_options.h>
 
-#include "multigrid/gathering.h"
+#include "space/function_space.h"
 
 #include <memory>
 #include <optional>
@@ -16,10 +16,10 @@ struct Level
   /// On the ranks of the level before.
   std::shared_ptr<const FunctionSpace> spread;
   /// As in `Coarsening`, from `spread` to the level before. The first level links to itself.
-  std::vector<Index> first_child;
+  HostArray<Index> first_child;
   /// Where the work is done: `spread` itself, or the same after `gathering`.
   std::shared_ptr<const FunctionSpace> space = spread;
-  std::optional<Gathering> gathering = std::nullopt;
+  std::optional<CellGathering> gathering = std::nullopt;
 };
 
 /// A space with the vectors of `finest`, the lower degrees, then coarser meshes until the dense

@@ -44,7 +44,8 @@ class FamilyMerger
 {
 public:
   FamilyMerger(const Mesh &mesh, const Numbering &fine, Numbering &coarse)
-      : mesh(mesh), fine(fine), coarse(coarse), middles(middle_vertices(mesh.dim))
+      : mesh(mesh), fine(fine), coarse(coarse), fine_lists(mesh.backend(), fine.cell_dofs),
+        constraints(fine.constraints.view()), middles(middle_vertices(mesh.dim))
   {
   }
 
@@ -64,56 +65,59 @@ public:
     return true;
   }
 
-  void add_cell(const Index first, const bool merged)
+  void write_list(const Index first, const bool merged, Index *list) const
   {
     for (Index c = 0; c < fine.n_components; ++c)
       for (int corner = 0; corner < 1 << mesh.dim; ++corner)
-        coarse.cell_dofs.push_back(dof(first + (merged ? corner : 0), c, corner));
+        *list++ = dof(first + (merged ? corner : 0), c, corner);
   }
 
   /// Only for the vertices that are still `named`.
-  void constrain_middles(const Index first, const std::vector<bool> &named)
+  void constrain_middles(const Index first, const DofSet &named)
   {
     for (Index c = 0; c < fine.n_components; ++c)
       for (const FamilyVertex &middle : middles) {
         const Index constrained = dof(first + middle.child, c, middle.node);
-        if (!named[constrained] || coarse.constraints.has(constrained))
+        if (!named.contains(constrained) || coarse.constraints.has(constrained))
           continue;
         Combination mean;
         for (const int corner : middle.corners)
           mean.push_back({dof(first + corner, c, corner), 1. / double(middle.corners.size())});
         simplify(mean, 0);
-        coarse.constraints.set(constrained, std::move(mean));
+        coarse.constraints.set(constrained, mean);
       }
   }
 
 private:
-  bool is_fixed(const Index dof) const { return direct_index(fine.constraints, dof) == no_index; }
+  bool is_fixed(const Index dof) const { return constraints.direct_index(dof) == no_index; }
 
   /// A periodic image becomes its master, so that a family's constraints reach the other side.
   Index dof(const Index cell, const Index component, const int node) const
   {
-    const Index own = fine.list(cell, component)[node],
-                direct = direct_index(fine.constraints, own);
+    const Index own =
+                    fine_lists[(Size(cell) * fine.n_components + component) * fine.n_nodes + node],
+                direct = constraints.direct_index(own);
     return direct == no_index || direct == needs_combination ? own : direct;
   }
 
   const Mesh &mesh;
   const Numbering &fine;
   Numbering &coarse;
+  const OnHost<Index> fine_lists;
+  const SubstitutionsView constraints;
   std::vector<FamilyVertex> middles;
 };
 
 /// The DoFs that may outlive the merge on this rank or another.
-std::vector<bool> named_dofs(const Numbering &coarse)
+DofSet lasting_dofs(const Numbering &coarse)
 {
-  std::vector<bool> named(coarse.dofs.size());
-  for (const Index dof : coarse.cell_dofs)
-    named[dof] = true;
-  for (const Index dof : coarse.constraints.dofs())
-    for (const Summand &summand : *coarse.constraints.find(dof))
-      named[summand.dof] = true;
-  std::fill(named.begin() + coarse.dofs.n_owned(), named.end(), true);
+  DofSet named = coarse.dofs.communicator().agree_on([&] { return coarse.named_dofs(); });
+  coarse.constraints.combined().for_each([&](const Index dof) {
+    for (const Summand summand : coarse.constraints.of(dof))
+      named.insert(summand.dof);
+  });
+  for (Index ghost = coarse.dofs.n_owned(); ghost < coarse.dofs.size(); ++ghost)
+    named.insert(ghost);
   coarse.dofs.flag_at_owners(named);
   return named;
 }
@@ -123,27 +127,32 @@ Coarsening merge_families(const FunctionSpace &fine_space)
 {
   const Mesh &mesh = *fine_space.mesh;
   const Numbering &fine = fine_space.numbering;
-  Coarsening result{nullptr,
-                    standard_basis(1),
-                    {fine.n_components, fine.n_nodes, fine.dofs, {}, fine.constraints},
-                    {}};
+  Coarsening result{
+      nullptr,
+      standard_basis(1),
+      {fine.backend, fine.n_components, fine.n_nodes, fine.dofs, {}, fine.constraints},
+      {0}};
   Numbering &coarse = result.numbering;
+  HostArray<Index> &first_child = result.first_child;
+  const auto is_merged = [&](const Size cell) {
+    return first_child[cell + 1] - first_child[cell] > 1;
+  };
 
   FamilyMerger merger(mesh, fine, coarse);
-  std::vector<Index> families;
-  for (Index cell = 0; cell < mesh.n_cells();) {
-    const bool merged = merger.can_merge(cell);
-    merger.add_cell(cell, merged);
-    result.first_child.push_back(cell);
-    if (merged)
-      families.push_back(cell);
-    cell += merged ? 1U << mesh.dim : 1;
-  }
-  result.first_child.push_back(mesh.n_cells());
+  for (Index cell = 0; cell < mesh.n_cells(); first_child.push_back(cell))
+    cell += merger.can_merge(cell) ? 1U << mesh.dim : 1;
+  fine_space.communicator().agree([&] {
+    coarse.cell_dofs =
+        Buffer<Index>::in_pieces(mesh.backend(), first_child.size() - 1, coarse.n_cell_dofs(),
+                                 [&](const Size cell, Index *list) {
+                                   merger.write_list(first_child[cell], is_merged(cell), list);
+                                 });
+  });
 
-  const std::vector<bool> named = named_dofs(coarse);
-  for (const Index first : families)
-    merger.constrain_middles(first, named);
+  const DofSet named = lasting_dofs(coarse);
+  for (Size cell = 0; cell + 1 < first_child.size(); ++cell)
+    if (is_merged(cell))
+      merger.constrain_middles(first_child[cell], named);
   coarse.constraints.push_to_owners(coarse.dofs);
   complete_coarsening(fine_space, result);
   return result;

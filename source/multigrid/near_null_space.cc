@@ -16,13 +16,16 @@ std::vector<Row> rows_by_node(const FunctionSpace &space, bool &nodes_are_whole)
 {
   const Numbering &numbering = space.numbering;
   const std::vector<double> nodes = tensor_points(space.dim(), space.basis.nodes);
+  const OnHost lists(space.backend(), numbering.cell_dofs);
   std::vector<bool> seen(space.n_owned());
   std::vector<Row> rows;
   for (Index cell = 0; cell < space.mesh->n_cells(); ++cell) {
     const MultilinearMap map = space.mesh->shapes.map(cell);
     for (Size node = 0; node < numbering.n_nodes; ++node) {
       for (Index c = 0; c < numbering.n_components; ++c)
-        if (const Index dof = numbering.list(cell, c)[node]; dof < seen.size() && !seen[dof]) {
+        if (const Index dof =
+                lists[(Size(cell) * numbering.n_components + c) * numbering.n_nodes + node];
+            dof < seen.size() && !seen[dof]) {
           seen[dof] = true;
           map.position(&nodes[node * space.dim()], rows.emplace_back(Row{dof, c, {}}).x.data());
         }
@@ -46,9 +49,10 @@ NearNullSpace::NearNullSpace(const FunctionSpace &space, const bool rotations)
   const std::vector<Row> rows = rows_by_node(space, nodes_are_whole);
   block_size = space.communicator().any(!nodes_are_whole) ? 1 : int(numbering.n_components);
 
+  const OnHost positions(space.backend(), space.restriction.positions());
   std::array<double, 3> centre{};
   for (const Row &row : rows) {
-    row_positions.push_back(space.restriction.positions[row.dof]);
+    row_positions.push_back(positions[row.dof]);
     for (int d = 0; d < space.dim(); ++d)
       centre[d] += row.x[d] / static_cast<double>(space.layout()->size);
   }

@@ -1,5 +1,7 @@
 #include "multigrid/null_space.h"
 
+#include "backend/portable/random.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -7,10 +9,11 @@ namespace lobatto::internal
 {
 namespace
 {
-using Columns = std::vector<std::vector<double>>;
+using HostVectors = std::vector<std::vector<double>>;
 
 /// x -= directions · probesᵀ x
-void project(const Communicator &ranks, const Columns &directions, const Columns &probes, double *x)
+void project(const Communicator &ranks, const HostVectors &directions, const HostVectors &probes,
+             double *x)
 {
   if (probes.empty())
     return;
@@ -49,6 +52,26 @@ void NullSpace::add(std::vector<double> x)
   for (std::size_t i = 0; i < x.size(); ++i)
     x[i] *= diagonal[i];
   weighted_vectors.push_back(std::move(x));
+}
+
+// The inverse magnifies a null vector by 1 / shift, so that one step tells whether there is one.
+void NullSpace::find(const InverseIteration &iterate, const double shift,
+                     const std::size_t max_vectors)
+{
+  constexpr int max_steps = 4;
+  const double round_off = 1e-14, surely_regular = 100 * shift;
+  const std::uint64_t first_row = ranks.offset(diagonal.size());
+  while (size() < max_vectors) {
+    std::vector<double> mode(diagonal.size());
+    for (std::size_t row = 0; row < mode.size(); ++row)
+      mode[row] = noise((first_row + row) * max_vectors + size()) / std::sqrt(diagonal[row]);
+    double energy = iterate(mode);
+    for (int step = 1; step < max_steps && energy < surely_regular; ++step)
+      energy = iterate(mode);
+    if (!(std::abs(energy) < round_off))
+      return;
+    add(std::move(mode));
+  }
 }
 
 void NullSpace::remove_from_solution(double *x) const

@@ -2,6 +2,7 @@
 
 #include "base/communicator.h"
 
+#include <functional>
 #include <vector>
 
 namespace lobatto::internal
@@ -23,7 +24,14 @@ public:
   /// Makes `x` a unit vector that is orthogonal to those here.
   void orthonormalise(std::vector<double> &x) const;
 
-  void add(std::vector<double> x);
+  /// Replaces a vector with a unit vector of less energy, by an approximate inverse of A + shift D,
+  /// and returns that energy in A.
+  using InverseIteration = std::function<double(std::vector<double> &)>;
+
+  /// Adds null vectors until there is no other, or there are `max_vectors`.
+  void find(const InverseIteration &iterate, double shift, std::size_t max_vectors);
+
+  const std::vector<std::vector<double>> &all() const { return vectors; }
 
   /// x -= V Vᵀ D x
   void remove_from_solution(double *x) const;
@@ -32,6 +40,8 @@ public:
   void remove_from_residual(double *r) const;
 
 private:
+  void add(std::vector<double> x);
+
   Communicator ranks;
   std::vector<double> diagonal;
   std::vector<std::vector<double>> vectors, weighted_vectors;

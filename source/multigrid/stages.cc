@@ -1,5 +1,7 @@
 #include "multigrid/stages.h"
 
+#include "base/phases.h"
+#include "multigrid/cell_bound.h"
 #include "multigrid/coarse_forms.h"
 #include "multigrid/coarse_solver.h"
 #include "multigrid/float_limits.h"
@@ -25,6 +27,17 @@ bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_d
     accounted_to(level, [&] { update_operator(level, form_on<Number>(level, form)); });
   MatrixFreeOperator<double> coarsest(levels[last].space, form_on<double>(last, form));
 
+  // All stages ask for their kernels before the first runs, so that a GPU compiles them at once.
+  for (Size level = cycle.vectors.size(); level <= last; ++level)
+    accounted_to(level, [&] { add_transfer_and_vectors(level); });
+  levels[0].space->communicator().agree([&] {
+    for (Size level = 0; level < last; ++level)
+      for (const auto &term : operators[level]->terms())
+        term->prepare_smoothing();
+    levels[0].space->backend().finish_kernels();
+  });
+
+  const PhaseScope phase(Phase::coarse_solver);
   std::optional<FloatLimits> limits;
   if (may_decline && !limits.emplace(coarsest).hold_magnitudes())
     return false;
@@ -40,9 +53,6 @@ bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_d
   if constexpr (std::is_same_v<Number, float>)
     if (limits && !limits->resolve_softest_mode(*cycle.coarse_solver, *levels[0].space))
       return false;
-
-  for (Size level = cycle.vectors.size(); level <= last; ++level)
-    accounted_to(level, [&] { add_transfer_and_vectors(level); });
   return true;
 }
 
@@ -71,12 +81,15 @@ void StageBuilder<Number>::update_operator(const Size level, Form<Number> form)
 template <typename Number>
 bool StageBuilder<Number>::update_smoother(const Size level, const bool may_decline)
 {
+  const PhaseScope phase(Phase::diagonals);
   Buffer<Number> diagonal = operators[level]->diagonal();
   if constexpr (std::is_same_v<Number, float>)
     if (may_decline && !FloatLimits::hold_diagonal(*operators[level]->range, diagonal))
       return false;
   auto smoother =
-      make_jacobi_chebyshev<Number>(operators[level], std::move(diagonal), options.smoother);
+      make_jacobi_chebyshev<Number>(operators[level], std::move(diagonal), options.smoother, [&] {
+        return ritz_value_of_one_cell(*operators[level], options.smoother.n_lanczos_steps);
+      });
   bounds[level] = smoother->interval;
   cycle.stages[level].smoother = std::move(smoother);
   return true;
@@ -94,6 +107,7 @@ bool StageBuilder<Number>::has_dense_solver() const
 template <typename Number>
 void StageBuilder<Number>::add_transfer_and_vectors(const Size level)
 {
+  const PhaseScope phase(Phase::transfers);
   const FunctionSpace &space = *levels[level].space;
   if (level < cycle.stages.size())
     cycle.stages[level].transfer = make_transfer<Number>(space, levels[level + 1]);
@@ -115,7 +129,7 @@ void StageBuilder<Number>::accounted_to(const Size level, const std::function<vo
 template <typename Number>
 bool StageBuilder<Number>::stays_on_device() const
 {
-  return levels[0].space->communicator().size() == 1 && has_dense_solver();
+  return levels[0].space->communicator().storing_ranks().size() == 1 && has_dense_solver();
 }
 
 template <typename Number>

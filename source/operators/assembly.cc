@@ -17,9 +17,10 @@ Rows rows_of(const std::vector<Index> &positions, const Rows &numbers)
 
 Rows by_position(const FunctionSpace &space, const Rows &by_dof)
 {
+  const OnHost positions(space.backend(), space.restriction.positions());
   Rows numbers(by_dof.size());
   for (Index dof = 0; dof < by_dof.size(); ++dof)
-    numbers[space.restriction.positions[dof]] = by_dof[dof];
+    numbers[positions[dof]] = by_dof[dof];
   return numbers;
 }
 } // namespace
@@ -39,10 +40,14 @@ std::vector<GlobalIndex> number_globally(const FunctionSpace &space,
   GlobalIndex next = space.communicator().offset(selection.size());
   for (const Index position : selection)
     owned[position] = next++;
-  Rows by_dof(space.numbering.dofs.size());
+  const OnHost positions(space.backend(), space.restriction.positions());
+  Rows by_dof(space.n_owned());
   for (Index dof = 0; dof < space.n_owned(); ++dof)
-    by_dof[dof] = owned[space.restriction.positions[dof]];
-  space.numbering.dofs.import_ghosts(by_dof);
+    by_dof[dof] = owned[positions[dof]];
+  const DofTable &dofs = space.numbering.dofs;
+  const Rows of_ghosts =
+      dofs.ask_owners(dofs.ghosts_by_owner(), [&](const Index dof) { return by_dof[dof]; });
+  by_dof.insert(by_dof.end(), of_ghosts.begin(), of_ghosts.end());
   return by_position(space, by_dof);
 }
 
@@ -69,10 +74,10 @@ void assemble_entries(const MatrixFreeOperator<Number> &matrix, const Rows &numb
     });
   const FunctionSpace &space = *matrix.space;
   const double identity = 1;
-  for (const Index dof : space.numbering.constraints.dofs())
-    if (const GlobalIndex row = numbers[space.restriction.positions[dof]];
-        dof < space.n_owned() && row != no_name)
-      add({row}, &identity);
+  const OnHost is_constrained(space.backend(), space.restriction.is_constrained);
+  for (Index position = 0; position < space.n_owned(); ++position)
+    if (is_constrained[position] != 0 && numbers[position] != no_name)
+      add({numbers[position]}, &identity);
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \

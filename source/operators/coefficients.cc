@@ -4,10 +4,13 @@
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "base/phases.h"
+#include "operators/gather_form.h"
 
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <optional>
 
 namespace lobatto::internal
 {
@@ -81,8 +84,10 @@ void copy_points(const Source::AtPoints<Other> &source, const FunctionSpace &spa
 {
   const FunctionSpace &other = *source.space;
   other.require_current();
-  require(&other.backend() == &space.backend(), "A coefficient lives on another device.");
-  require(have_same_cells(*other.mesh, *space.mesh),
+  require(&other.backend() == &space.backend() &&
+              other.communicator().crew() == space.communicator().crew(),
+          "A coefficient lives on another device.");
+  require(have_same_cells(other.user_mesh(), space.user_mesh()),
           "A coefficient belongs to a space on another mesh.");
   require(
       other.basis.rule.points == space.basis.rule.points,
@@ -90,63 +95,71 @@ void copy_points(const Source::AtPoints<Other> &source, const FunctionSpace &spa
   target.copy_from(*source.array);
   require_finite<Number>(largest_magnitude(target));
 }
-} // namespace
 
 template <typename Number>
 std::shared_ptr<const PointArray<Number>> evaluate_at_points(const Source &source,
                                                              const FunctionSpace &space)
 {
-  require_dimension(source, space);
-  auto array =
-      std::make_shared<PointArray<Number>>(space.cells->order, space.basis.rule, source.n_entries);
-  const std::vector<double> points = tensor_points(space.dim(), space.basis.rule.points);
-  std::vector<double> positions;
-  if (const auto *floats = std::get_if<Source::AtPoints<float>>(&source.data))
-    copy_points(*floats, space, *array);
-  else if (const auto *doubles = std::get_if<Source::AtPoints<double>>(&source.data))
-    copy_points(*doubles, space, *array);
-  else
-    array->upload([&](const Index cell, std::vector<double> &values) {
-      evaluate<Number>(
-          source, space.mesh->user, cell,
-          [&]() -> const std::vector<double> & {
-            space.mesh->shapes.positions(cell, points, positions);
-            return positions;
-          },
-          values);
-    });
+  const Communicator &ranks = space.communicator();
+  const auto *floats = std::get_if<Source::AtPoints<float>>(&source.data);
+  const auto *doubles = std::get_if<Source::AtPoints<double>>(&source.data);
+  const bool is_stored = floats != nullptr || doubles != nullptr;
+  require(!space.origin || ranks.n_ranks_with(is_stored) % ranks.size() == 0,
+          "On a shared device, a coefficient that is given at points must be so on all ranks.");
+
+  const Mesh &mesh = space.user_mesh();
+  std::optional<ShapeSampler> sampler;
+  std::vector<double> values;
+  const auto fill = [&](const Index cell, double *row) {
+    evaluate<Number>(
+        source, mesh.user, cell,
+        [&]() -> const std::vector<double> & { return sampler->positions(cell); }, values);
+    std::copy(values.begin(), values.end(), row);
+  };
+  std::shared_ptr<PointArray<Number>> array;
+  ranks.agree([&] {
+    require_dimension(source, space);
+    array = std::make_shared<PointArray<Number>>(space.cells->order, space.basis.rule,
+                                                 source.n_entries);
+    sampler.emplace(mesh.shapes, space.basis.rule);
+    values.resize(array->row_width());
+    if (floats != nullptr)
+      copy_points(*floats, space, *array);
+    else if (doubles != nullptr)
+      copy_points(*doubles, space, *array);
+    else if (!space.origin)
+      array->upload(fill);
+  });
+  if (space.origin && !is_stored)
+    gather_points(*array, mesh.n_cells(), space.origin->gathering,
+                  [&](const Size first, const Size count, double *rows) {
+                    for (Size k = 0; k < count; ++k)
+                      fill(first + k, rows + k * values.size());
+                  });
   return array;
 }
 
 template <typename Number>
-std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source,
-                                                        const FunctionSpace &space)
+std::vector<CoefficientEntry<Number>> evaluate_by_cell(const Source &source,
+                                                       const FunctionSpace &space)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
   require_dimension(source, space);
   std::vector<CoefficientEntry<Number>> entries;
-  if (const auto *constants = std::get_if<Source::Constants>(&source.data))
+  if (const auto *constants = std::get_if<Source::Constants>(&source.data)) {
     for (const double value : constants->entries)
       entries.push_back({Varies::never, require_finite<Number>(value)});
-  else if (is_constant_on_cells(source)) {
-    entries.push_back({Varies::by_cell});
-    for (Index cell = 0; cell < space.mesh->n_cells(); ++cell)
-      entries[0].by_cell.push_back(
-          require_finite<Number>(value_on_cell(source, space.mesh->user, cell, 0)));
-  } else
-    return entries_of(evaluate_at_points<Number>(source, space));
+    return entries;
+  }
+  const Mesh &mesh = space.user_mesh();
+  entries.push_back({Varies::by_cell, 0, std::vector<double>(mesh.n_cells())});
+  for (Index cell = 0; cell < mesh.n_cells(); ++cell)
+    entries[0].by_cell[cell] = require_finite<Number>(value_on_cell(source, mesh.user, cell, 0));
   return entries;
 }
 
-void require_boundary_id(const FunctionSpace &space, const unsigned int boundary_id)
-{
-  const auto &ids = space.mesh->boundary.ids;
-  require(space.communicator().any(std::find(ids.begin(), ids.end(), boundary_id) != ids.end()),
-          "The mesh has no face with boundary id ", boundary_id, ".");
-}
-
-void evaluate_on_boundary(const Source &source, const FunctionSpace &space,
-                          const unsigned int boundary_id, BoundaryIntegrand &integrand)
+void append_faces(const Source &source, const FunctionSpace &space, const unsigned int boundary_id,
+                  BoundaryIntegrand &integrand)
 {
   require_dimension(source, space);
   require(is_constant_on_cells(source) || std::holds_alternative<Source::Formula>(source.data),
@@ -155,34 +168,81 @@ void evaluate_on_boundary(const Source &source, const FunctionSpace &space,
           "The data for boundary id ", boundary_id, " has ", source.n_entries, " entries, not ",
           integrand.n_entries, ".");
 
-  const Mesh &mesh = *space.mesh;
-  const FacePoints points = face_points(mesh.dim, space.basis.rule);
+  const Mesh &mesh = space.user_mesh();
+  std::vector<ShapeSampler> samplers;
+  for (int number = 0; number < 2 * mesh.dim; ++number)
+    samplers.emplace_back(mesh.shapes, space.basis.rule, number);
   const Size n_points = power(space.basis.n_points(), space.dim() - 1);
   std::vector<double> values(n_points * source.n_entries);
-  for (Size face = 0; face < mesh.boundary.faces.size(); ++face) {
-    if (mesh.boundary.ids[face] != boundary_id)
+  for (Size k = 0; k < mesh.boundary.faces.size(); ++k) {
+    if (mesh.boundary.ids[k] != boundary_id)
       continue;
-    const FaceGeometry geometry = mesh.boundary.geometry(face, mesh.shapes, points);
-    integrand.faces.push_back(mesh.boundary.faces[face]);
+    const Face face = integrand.faces.emplace_back(mesh.boundary.faces[k]);
+    const FaceGeometry geometry = mesh.boundary.geometry(k, samplers[face.number]);
     evaluate<double>(
-        source, mesh.user, integrand.faces.back().cell, [&] { return geometry.positions; }, values);
+        source, mesh.user, face.cell, [&] { return geometry.positions; }, values);
     for (Size point = 0; point < n_points; ++point)
-      for (Index k = 0; k < integrand.n_entries; ++k)
+      for (Index entry = 0; entry < integrand.n_entries; ++entry)
         integrand.values.push_back(geometry.densities[point] *
-                                   values[point * source.n_entries + k % source.n_entries]);
+                                   values[point * source.n_entries + entry % source.n_entries]);
   }
+}
+} // namespace
+
+template <typename Number>
+std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source,
+                                                        const FunctionSpace &space, bool at_points)
+{
+  const PhaseScope phase(Phase::coefficients);
+  const Communicator &ranks = space.communicator();
+  at_points = at_points || !is_constant_on_cells(source);
+  // Cells may move to another rank, here or in multigrid, so all ranks store it alike.
+  if (ranks.any(at_points))
+    return entries_of(evaluate_at_points<Number>(source, space));
+  auto entries = ranks.agree_on([&] { return evaluate_by_cell<Number>(source, space); });
+  if (space.origin) {
+    require(!ranks.any(ranks.max(double(entries.size())) != double(entries.size())),
+            "On a shared device, a coefficient must have as many entries on all ranks.");
+    for (CoefficientEntry<Number> &entry : entries)
+      gather_entry(entry, space.user_mesh().n_cells(), space.origin->gathering);
+  }
+  return entries;
+}
+
+void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
+                          BoundaryIntegrand &integrand)
+{
+  if (sources.empty())
+    return;
+  const PhaseScope phase(Phase::coefficients);
+  const auto &ids = space.user_mesh().boundary.ids;
+  for (const auto &[id, source] : sources)
+    require(space.communicator().any(std::find(ids.begin(), ids.end(), id) != ids.end()),
+            "The mesh has no face with boundary id ", id, ".");
+  space.communicator().agree([&] {
+    for (const auto &[id, source] : sources)
+      append_faces(*source, space, id, integrand);
+  });
+  if (space.origin)
+    gather_faces(integrand, space.origin->gathering);
 }
 
 template <typename Number>
 bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &entries, const int dim)
 {
+  using Varies = typename CoefficientEntry<Number>::Varies;
   const PointArray<Number> *array = entries[0].by_point.get();
   double largest = array != nullptr ? largest_magnitude(*array) : 0, asymmetry = 0;
   for (int d = 0; d < dim; ++d)
     for (int e = 0; e <= d; ++e) {
       const CoefficientEntry<Number> &lower = entries[d * dim + e], &upper = entries[e * dim + d];
-      largest = std::max(largest, std::abs(lower.constant));
-      asymmetry = std::max(asymmetry, std::abs(lower.constant - upper.constant));
+      // The constants of a crew's ranks may have become values for each cell.
+      const Size n_cells = std::max(lower.by_cell.size(), upper.by_cell.size());
+      const bool varies = lower.varies == Varies::by_cell || upper.varies == Varies::by_cell;
+      for (Index cell = 0; array == nullptr && cell < (varies ? n_cells : 1); ++cell) {
+        largest = std::max(largest, std::abs(lower.on_cell(cell)));
+        asymmetry = std::max(asymmetry, std::abs(lower.on_cell(cell) - upper.on_cell(cell)));
+      }
       if (array != nullptr && e < d)
         asymmetry = std::max(
             asymmetry, reduce(array->order.backend, array->stride(),
@@ -194,9 +254,7 @@ bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &entries, c
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &,                 \
-                                                                   const FunctionSpace &);         \
-  template std::shared_ptr<const PointArray<Number>> evaluate_at_points(const Source &,            \
-                                                                        const FunctionSpace &);    \
+                                                                   const FunctionSpace &, bool);   \
   template bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &, int);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)

@@ -1,7 +1,7 @@
 #pragma once
 
-// From what a user gives as a coefficient to numbers on a space. Nothing here communicates,
-// unless it says so.
+// From what a user gives as a coefficient to numbers on a space. Each rank evaluates it on the
+// cells that it has in the user's program.
 
 #include "operators/form.h"
 #include "space/function_space.h"
@@ -41,22 +41,20 @@ struct CoefficientSource
       data;
 };
 
-/// One entry for each of the source's. Throws if one is not finite.
+/// One entry for each of the source's, all `at_points` or else as compact as they can be. Throws if
+/// one is not finite. Collective.
 template <typename Number>
 std::vector<CoefficientEntry<Number>> evaluate_on_cells(const CoefficientSource &source,
-                                                        const FunctionSpace &space);
+                                                        const FunctionSpace &space,
+                                                        bool at_points = false);
 
-/// The same, with all entries at the points.
-template <typename Number>
-std::shared_ptr<const PointArray<Number>> evaluate_at_points(const CoefficientSource &source,
-                                                             const FunctionSpace &space);
+/// By boundary id.
+using BoundarySources = std::vector<std::pair<unsigned int, const CoefficientSource *>>;
 
-/// Throws unless some rank has a face with this boundary id. Collective.
-void require_boundary_id(const FunctionSpace &space, unsigned int boundary_id);
-
-/// Appends the faces with this boundary id. A scalar fills all of `integrand.n_entries`.
-void evaluate_on_boundary(const CoefficientSource &source, const FunctionSpace &space,
-                          unsigned int boundary_id, BoundaryIntegrand &integrand);
+/// Adds the faces with these ids, each of which some rank must have. A scalar fills all of
+/// `integrand.n_entries`. Collective.
+void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
+                          BoundaryIntegrand &integrand);
 
 /// Whether the first dim² entries are a symmetric tensor everywhere, up to round-off.
 template <typename Number>

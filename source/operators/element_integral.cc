@@ -7,12 +7,10 @@ ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
                                          const PointFunction &function,
                                          const std::vector<CoefficientEntry<Number>> &coefficients,
                                          const bool integrated)
-    : elements(std::move(set)), function(function)
+    : elements(std::move(set)), function(function),
+      geometries(elements->geometry->template of_batches<Number>(
+          elements->basis.rule, function.traits(elements->order.dim), integrated))
 {
-  for (const Batch &batch : elements->order.batches)
-    geometries.push_back(&elements->geometry->template of_batch<Number>(
-        geometries.size(), elements->basis.rule,
-        {batch.geometry, function.traits(elements->order.dim), integrated}));
   set_coefficients(coefficients);
 }
 
@@ -30,8 +28,8 @@ void ElementIntegral<Number>::set_coefficients(
     CoefficientView<Number> view{nullptr, static_cast<Number>(entry.constant),
                                  entry.varies == Varies::by_point, 0};
     if (entry.varies == Varies::by_cell) {
-      const std::vector<Number> values(entry.by_cell.begin(), entry.by_cell.end());
-      view.data = by_element.emplace_back(elements->order.arrange(values, Number(0))).data();
+      const auto value = [&](const Index cell) { return entry.by_cell[cell]; };
+      view.data = by_element.emplace_back(elements->order.arrange(value, Number(0))).data();
     } else if (entry.varies == Varies::by_point) {
       view.data = by_point.emplace_back(entry.by_point)->data(entry.entry);
       view.component_stride = coefficients.size() > n_read ? n_read * entry.by_point->stride() : 0;

@@ -27,7 +27,7 @@ public:
   /// The work for a range of a batch, but for its source and destination.
   ElementWork<Number> work(Size batch, ElementRange range) const;
 
-  /// Compiles on first use.
+  /// Asks for the kernel on first use.
   const Launcher<ElementWork, Number> &launcher(Size batch, ElementTask task);
 
   /// Runs a batch's elements of `part`. `complete(work, place)` fills in the rest of the work whose

@@ -4,7 +4,6 @@
 #include "backend/loops.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace lobatto::internal
 {
@@ -17,17 +16,20 @@ class LocalProducts
 {
 public:
   LocalProducts(ElementIntegral<Number> &integral, const Size batch, const ElementRange range)
-      : in(integral.elements->order.backend, range.count * integral.elements->n_element_dofs()),
+      : in(integral.elements->order.backend,
+           Size(range.count) * integral.elements->n_element_dofs()),
         out(integral.elements->order.backend, in.size()),
         launcher(integral.launcher(batch, ElementTask::product)), work(integral.work(batch, range))
   {
-    std::vector<Index> identity(in.size());
-    std::iota(identity.begin(), identity.end(), 0);
-    indices = Buffer<Index>(integral.elements->order.backend, identity);
+    indices = Buffer<Index>(integral.elements->order.backend, in.size());
+    for_each(integral.elements->order.backend, in.size(), CountUp{indices.data()});
     work.lists.indices = indices.data();
     work.source = {in.data(), nullptr, static_cast<Index>(in.size())};
     work.destination.shared = {out.data(), nullptr, static_cast<Index>(out.size())};
   }
+
+  /// Adds to `out`.
+  void multiply() { launcher(work); }
 
   /// `in` is zero but for these entries, which are on the device.
   void multiply(Backend &backend, const ProbeEntry *entries, const Size n_entries)
@@ -35,7 +37,7 @@ public:
     in.set_zero();
     out.set_zero();
     for_each(backend, n_entries, SetProbes<Number>{entries, in.data()});
-    launcher(work);
+    multiply();
   }
 
   Buffer<Number> in, out;
@@ -46,19 +48,23 @@ private:
   Buffer<Index> indices;
 };
 
-/// The element's rows of C, sorted by master. `local` counts within the element.
-std::vector<ProbeEntry> expand(const Restriction &restriction, const ResolvedLists &lists,
-                               const Index element)
+OnHost<Index> lists_of(const ElementSet &set, const Size batch, const ElementRange range)
 {
-  thread_local std::vector<Index> indices;
-  indices.resize(lists.width);
-  lists.read(element, indices.data());
+  const IndexLists<double> lists = set.lists<double>(batch, range.offset, range.count);
+  return {set.order.backend, lists.indices, Size(range.count) * set.n_element_dofs()};
+}
+
+/// The rows of C for one of the `lists`, sorted by master. `local` counts within the element.
+std::vector<ProbeEntry> expand(const Restriction &restriction, const OnHost<Index> &lists,
+                               const Size element, const Index width)
+{
   std::vector<ProbeEntry> entries;
-  entries.reserve(lists.width);
-  for (Index i = 0; i < lists.width; ++i)
-    restriction.for_each_master(indices[i], [&](const Index position, const double weight) {
-      entries.push_back({i, position, weight});
-    });
+  entries.reserve(width);
+  for (Index i = 0; i < width; ++i)
+    restriction.for_each_master(lists[element * width + i],
+                                [&](const Index position, const double weight) {
+                                  entries.push_back({i, position, weight});
+                                });
   std::sort(entries.begin(), entries.end(),
             [](const ProbeEntry &a, const ProbeEntry &b) { return a.position < b.position; });
   return entries;
@@ -87,19 +93,37 @@ void for_each_chunk(Backend &backend, const Batch &batch, const Size cost, const
     visit(ElementRange{offset, std::min(step, batch.count - offset)});
 }
 
-/// Where constraints tie an element's nodes together, eᵢᵀ A eᵢ takes a product for each master.
-/// Round r does the r-th master of every element at once.
+/// Where masks or repeated DoFs tie an element's nodes together, eᵢᵀ A eᵢ takes a product for each
+/// node, of every element at once.
 template <typename Number>
-void add_probed_diagonal(const Restriction &restriction, ElementIntegral<Number> &integral,
-                         const Size batch, const ElementRange range,
-                         const LocalVector<Number> &diagonal)
+void add_diagonal_by_nodes(ElementIntegral<Number> &integral, const Size batch,
+                           const ElementRange range, const LocalVector<Number> &diagonal)
+{
+  const ElementSet &set = *integral.elements;
+  const Index *indices = set.lists<Number>(batch, range.offset, range.count).indices;
+  const Index width = set.n_element_dofs();
+  LocalProducts<Number> products(integral, batch, range);
+  for (Index node = 0; node <= width; ++node) {
+    if (node > 0)
+      products.multiply();
+    for_rows(
+        set.order.backend, range.count,
+        ProbeNode<Number>{indices, width, node, products.in.data(), products.out.data(), diagonal});
+  }
+}
+
+/// With slots it takes one for each master. Round r does the r-th master of every element at once.
+template <typename Number>
+void add_diagonal_by_masters(const Restriction &restriction, ElementIntegral<Number> &integral,
+                             const Size batch, const ElementRange range,
+                             const LocalVector<Number> &diagonal)
 {
   const ElementSet &set = *integral.elements;
   const ElementOrder &order = set.order;
+  const OnHost<Index> lists = lists_of(set, batch, range);
   std::vector<std::vector<ProbeEntry>> rounds;
   for (Index k = 0; k < range.count; ++k) {
-    auto entries = expand(restriction, *set.host_lists,
-                          order.elements[order.batches[batch].first + range.offset + k]);
+    auto entries = expand(restriction, lists, k, set.n_element_dofs());
     const std::vector<Index> positions = number_masters(entries);
     rounds.resize(std::max(rounds.size(), positions.size()));
     for (const auto &[local, round, weight] : entries)
@@ -125,7 +149,7 @@ template <typename Number>
 std::vector<Number> local_matrices(Backend &backend, ElementIntegral<Number> &integral,
                                    const Size batch, const ElementRange range)
 {
-  const auto width = static_cast<Index>(integral.elements->n_element_dofs());
+  const Index width = integral.elements->n_element_dofs();
   std::vector<ProbeEntry> units;
   for (Index column = 0; column < width; ++column)
     for (Index k = 0; k < range.count; ++k)
@@ -150,10 +174,13 @@ void add_diagonal(const Restriction &restriction, ElementIntegral<Number> &integ
   const ElementSet &set = *integral.elements;
   const ElementOrder &order = set.order;
   for (Size batch = 0; batch < order.batches.size(); ++batch)
-    if (order.batches[batch].constrained)
+    if (const Ties ties = order.batches[batch].ties; ties != Ties::none)
       for_each_chunk(order.backend, order.batches[batch], set.n_element_dofs(),
                      [&](const ElementRange range) {
-                       add_probed_diagonal(restriction, integral, batch, range, diagonal);
+                       if (ties == Ties::local)
+                         add_diagonal_by_nodes(integral, batch, range, diagonal);
+                       else
+                         add_diagonal_by_masters(restriction, integral, batch, range, diagonal);
                      });
     else
       integral.run(
@@ -167,15 +194,15 @@ void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Num
 {
   const ElementSet &set = *integral.elements;
   const ElementOrder &order = set.order;
-  const Size width = set.n_element_dofs();
+  const Index width = set.n_element_dofs();
   ElementMatrix matrix;
   for (Size batch = 0; batch < order.batches.size(); ++batch)
     for_each_chunk(
-        order.backend, order.batches[batch], width * width, [&](const ElementRange range) {
+        order.backend, order.batches[batch], Size(width) * width, [&](const ElementRange range) {
           const std::vector<Number> local = local_matrices(order.backend, integral, batch, range);
+          const OnHost<Index> lists = lists_of(set, batch, range);
           for (Size k = 0; k < range.count; ++k) {
-            auto rows = expand(restriction, *set.host_lists,
-                               order.elements[order.batches[batch].first + range.offset + k]);
+            auto rows = expand(restriction, lists, k, width);
             matrix.positions = number_masters(rows);
             const Size n = matrix.positions.size();
             matrix.entries.assign(n * n, 0.);
@@ -189,13 +216,19 @@ void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Num
         });
 }
 
-void for_each_element_pattern(const Restriction &restriction, const ResolvedLists &lists,
+void for_each_element_pattern(const Restriction &restriction, const ElementSet &set,
                               const std::function<void(const std::vector<Index> &)> &visit)
 {
-  for (Index element = 0; element < lists.kinds.size(); ++element) {
-    auto rows = expand(restriction, lists, element);
-    visit(number_masters(rows));
-  }
+  const Index width = set.n_element_dofs();
+  for (Size batch = 0; batch < set.order.batches.size(); ++batch)
+    for_each_chunk(set.order.backend, set.order.batches[batch], width,
+                   [&](const ElementRange range) {
+                     const OnHost<Index> lists = lists_of(set, batch, range);
+                     for (Size k = 0; k < range.count; ++k) {
+                       auto rows = expand(restriction, lists, k, width);
+                       visit(number_masters(rows));
+                     }
+                   });
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \

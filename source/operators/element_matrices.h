@@ -21,6 +21,6 @@ void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Num
                              const std::function<void(const ElementMatrix &)> &visit);
 
 /// The positions alone.
-void for_each_element_pattern(const Restriction &restriction, const ResolvedLists &lists,
+void for_each_element_pattern(const Restriction &restriction, const ElementSet &set,
                               const std::function<void(const std::vector<Index> &)> &visit);
 } // namespace lobatto::internal

@@ -1,5 +1,6 @@
 #include "operators/element_terms.h"
 
+#include "base/phases.h"
 #include "operators/element_matrices.h"
 #include "operators/kronecker_integral.h"
 #include "space/faces.h"
@@ -41,6 +42,14 @@ public:
     });
   }
 
+  void prepare_smoothing() override
+  {
+    for (Size batch = 0; batch < integral.n_batches(); ++batch)
+      integral.launcher(batch, integral.elements->order.batches[batch].ties == Ties::none
+                                   ? ElementTask::diagonal
+                                   : ElementTask::product);
+  }
+
   void add_diagonal(const LocalVector<Number> &sums) override
   {
     internal::add_diagonal(restriction, integral, sums);
@@ -53,7 +62,7 @@ public:
 
   void for_each_pattern(const std::function<void(const std::vector<Index> &)> &visit) const override
   {
-    for_each_element_pattern(restriction, *integral.elements->host_lists, visit);
+    for_each_element_pattern(restriction, *integral.elements, visit);
   }
 
 protected:
@@ -91,6 +100,16 @@ public:
 
   Index n_exclusive() const override { return kronecker.n_exclusive(); }
 
+  void prepare_smoothing() override
+  {
+    ElementTerm<Number>::prepare_smoothing();
+    if (n_exclusive() == 0)
+      return;
+    kronecker.prepare_fused_products();
+    for (const Size batch : general_batches)
+      this->integral.launcher(batch, ElementTask::fused_product);
+  }
+
   void add_product(const Part part, const bool fused, const LocalVector<const Number> &source,
                    const Destination<Number> &destination) override
   {
@@ -112,8 +131,8 @@ std::unique_ptr<Term<Number>> make_boundary_term(const FunctionSpace &space,
   const std::shared_ptr<const ElementSet> faces = face_elements(space, integrand.faces);
   const auto array =
       std::make_shared<PointArray<Number>>(faces->order, faces->basis.rule, integrand.n_entries);
-  array->upload([&](const Index face, std::vector<double> &values) {
-    std::copy_n(&integrand.values[face * values.size()], values.size(), values.begin());
+  array->upload([&](const Index face, double *row) {
+    std::copy_n(&integrand.values[face * array->row_width()], array->row_width(), row);
   });
   return std::make_unique<ElementTerm<Number>>(space.restriction, faces, *integrand.function,
                                                entries_of<Number>(array));
@@ -123,6 +142,7 @@ std::unique_ptr<Term<Number>> make_boundary_term(const FunctionSpace &space,
 template <typename Number>
 Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form)
 {
+  const PhaseScope phase(Phase::terms);
   Terms<Number> terms;
   terms.push_back(std::make_unique<CellTerm<Number>>(space, form.cells));
   for (const BoundaryIntegrand &integrand : form.boundary)

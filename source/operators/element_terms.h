@@ -12,8 +12,8 @@ namespace lobatto::internal
 template <typename Number>
 using Terms = std::vector<std::unique_ptr<Term<Number>>>;
 
-/// A term for each integrand, the cells' first. `space` must outlive them. The cells' kernels are
-/// compiled here, where all ranks can hear of an error in a user's physics. Not collective.
+/// A term for each integrand, the cells' first. `space` must outlive them. They ask for the
+/// kernels of the cells' products. Not collective.
 template <typename Number>
 Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form);
 } // namespace lobatto::internal

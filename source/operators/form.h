@@ -60,7 +60,8 @@ struct BoundaryIntegrand
   std::vector<double> values = {};
 };
 
-/// A sum of integrals, with their coefficients evaluated on a space. All ranks have the same ones.
+/// A sum of integrals, with their coefficients evaluated on a space. All ranks have the same ones,
+/// and the same coefficients at the points.
 template <typename Number>
 struct Form
 {

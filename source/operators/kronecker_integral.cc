@@ -92,20 +92,21 @@ const Number *KroneckerIntegral<Number>::upload_factors(const CellIntegrand<Numb
   const int dim = space.dim();
   const CellShapes &shapes = space.mesh->shapes;
   const PointTraits &traits = integrand.function->traits(dim);
-  std::vector<Number> host;
-  host.reserve(n_cells * (dim + 1));
-  for (const Index *cell = cells; cell != cells + n_cells; ++cell) {
+  const auto write = [&](const Size k, Number *row) {
+    const double *widths = shapes.widths(cells[k]);
     double volume = 1;
     for (int d = 0; d < dim; ++d)
-      volume *= shapes.width(*cell, d);
+      volume *= widths[d];
     const double diffusion =
-        traits.tests_gradient ? integrand.coefficients.front().on_cell(*cell) : 0;
-    const double reaction = traits.tests_value ? integrand.coefficients.back().on_cell(*cell) : 0;
+        traits.tests_gradient ? integrand.coefficients.front().on_cell(cells[k]) : 0;
+    const double reaction =
+        traits.tests_value ? integrand.coefficients.back().on_cell(cells[k]) : 0;
     for (int d = 0; d < dim; ++d)
-      host.push_back(diffusion * volume / (shapes.width(*cell, d) * shapes.width(*cell, d)));
-    host.push_back(reaction * volume);
-  }
-  return factors.emplace_back(space.backend(), host).data();
+      row[d] = diffusion * volume / (widths[d] * widths[d]);
+    row[dim] = reaction * volume;
+  };
+  return factors.emplace_back(Buffer<Number>::in_pieces(space.backend(), n_cells, dim + 1, write))
+      .data();
 }
 
 template <typename Number>
@@ -119,6 +120,13 @@ const Launcher<KroneckerWork, Number> &KroneckerIntegral<Number>::launcher(Launc
         {space.dim(), launch.cells_per_side, launch.work.lists.masks != nullptr, fused},
         space.basis);
   return known;
+}
+
+template <typename Number>
+void KroneckerIntegral<Number>::prepare_fused_products()
+{
+  for (Launch &launch : launches)
+    launcher(launch, true);
 }
 
 template <typename Number>

@@ -24,6 +24,8 @@ public:
   /// The positions below this are touched by one cell or brick each.
   Index n_exclusive() const { return exclusive; }
 
+  void prepare_fused_products();
+
   void run(Part part, bool fused, const LocalVector<const Number> &source,
            const Destination<Number> &destination);
 

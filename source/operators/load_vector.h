@@ -11,9 +11,8 @@ namespace lobatto::internal
 struct LoadData
 {
   const CoefficientSource *source;
-  /// By boundary id.
-  std::vector<std::pair<unsigned int, const CoefficientSource *>> fluxes;
-  Numbering::Inhomogeneities inhomogeneities;
+  BoundarySources fluxes;
+  const Numbering::Inhomogeneities *inhomogeneities;
 };
 
 /// dst = Cᵀ (load - K inhomogeneities). Collective.

@@ -3,6 +3,7 @@
 #include "backend/elementwise/constraint_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "base/phases.h"
 
 namespace lobatto::internal
 {
@@ -12,14 +13,29 @@ MatrixFreeOperator<Number>::MatrixFreeOperator(std::shared_ptr<const FunctionSpa
     : SystemMatrix<Number>(shared_space->layout(), shared_space->layout()),
       space(std::move(shared_space))
 {
-  space->communicator().agree([&] { halo = std::make_unique<Halo<Number>>(space->restriction); });
-  replace_form(std::move(form));
+  Terms<Number> terms;
+  space->communicator().agree([&] {
+    halo = std::make_unique<Halo<Number>>(space->restriction);
+    terms = make_terms(*space, form);
+  });
+  take(std::move(form), std::move(terms));
 }
 
 template <typename Number>
 void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
 {
-  current_terms = space->communicator().agree_on([&] { return make_terms(*space, form); });
+  Terms<Number> terms;
+  space->communicator().agree([&] {
+    terms = make_terms(*space, form);
+    space->backend().finish_kernels();
+  });
+  take(std::move(form), std::move(terms));
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::take(Form<Number> form, Terms<Number> terms)
+{
+  current_terms = std::move(terms);
   current_form = std::move(form);
   n_exclusive = 0;
   for (const auto &term : current_terms)
@@ -101,6 +117,7 @@ void MatrixFreeOperator<Number>::evaluate_residual(Number *dst, const Number *fi
 template <typename Number>
 void MatrixFreeOperator<Number>::compute_diagonal(Number *diagonal)
 {
+  const PhaseScope phase(Phase::diagonals);
   require_linear("The diagonal");
   collect(diagonal, [&](const LocalVector<Number> &sums) {
     for (const auto &term : current_terms)
@@ -116,12 +133,9 @@ void MatrixFreeOperator<Number>::fill_start_vector(Number *vector)
 {
   const ElementSet &cells = *space->cells;
   collect(vector, [&](const LocalVector<Number> &sums) {
-    const auto seeds = cells.order.arrange_from(
-        [&](const Index cell, unsigned long long *seed) { *seed = space->mesh->tree[cell].hash(); },
-        1, 0ULL);
-    for_each(
-        space->backend(), cells.indices.size(),
-        AddCellNoise<Number>{sums, cells.indices.data(), seeds.data(), cells.n_element_dofs()});
+    for_rows(space->backend(), cells.order.n_places,
+             AddCellNoise<Number>{sums, cells.indices.data(), cells.order.device_elements.data(),
+                                  space->mesh->cell_seeds(), cells.n_element_dofs()});
   });
 }
 

@@ -13,6 +13,7 @@ template <typename Number>
 class MatrixFreeOperator final : public SystemMatrix<Number>
 {
 public:
+  /// Leaves `finish_kernels` to the caller, who may ask for more of them first.
   MatrixFreeOperator(std::shared_ptr<const FunctionSpace> space, Form<Number> form);
 
   /// If it throws, the operator is unchanged.
@@ -36,6 +37,7 @@ public:
   const std::shared_ptr<const FunctionSpace> space;
 
 private:
+  void take(Form<Number> form, Terms<Number> terms);
   void sum_products(bool fused, const Number *x, const Destination<Number> &destination);
 
   /// dst = the sum of what `add` contributes on all ranks.

@@ -31,21 +31,19 @@ template <typename Number>
 Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &space)
 {
   space.require_current();
-  require_fit(physics, space);
-  for (const auto &robin : physics.robin_coefficients)
-    require_boundary_id(space, robin.first);
+  space.communicator().agree([&] { require_fit(physics, space); });
 
   const PointTraits &traits = physics.function->traits(space.dim());
   Form<Number> form{{physics.function, {}}};
-  if (!physics.robin_coefficients.empty())
+  for (const CoefficientSource *coefficient : physics.coefficients)
+    for (auto &entry : evaluate_on_cells<Number>(*coefficient, space))
+      form.cells.coefficients.push_back(std::move(entry));
+  if (!physics.robin_coefficients.empty()) {
     form.boundary.push_back({&point_function<physics::Mass>()});
+    evaluate_on_boundary(physics.robin_coefficients, space, form.boundary.back());
+  }
   bool symmetric = traits.symmetric;
   space.communicator().agree([&] {
-    for (const CoefficientSource *coefficient : physics.coefficients)
-      for (auto &entry : evaluate_on_cells<Number>(*coefficient, space))
-        form.cells.coefficients.push_back(std::move(entry));
-    for (const auto &[boundary_id, alpha] : physics.robin_coefficients)
-      evaluate_on_boundary(*alpha, space, boundary_id, form.boundary.back());
     if (symmetric && traits.symmetric_if_tensor_is) {
       require(physics.coefficients[0]->n_entries == Index(space.dim() * space.dim()),
               "The physics ", physics.function->name,

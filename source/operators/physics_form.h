@@ -12,8 +12,7 @@ struct PhysicsData
 {
   const PointFunction *function;
   std::vector<const CoefficientSource *> coefficients = {};
-  /// By boundary id.
-  std::vector<std::pair<unsigned int, const CoefficientSource *>> robin_coefficients = {};
+  BoundarySources robin_coefficients = {};
 };
 
 /// Throws unless the physics fits the space. Collective.

@@ -40,6 +40,10 @@ public:
   virtual void add_residual(const LocalVector<const Number> &field,
                             const LocalVector<Number> &sums) = 0;
 
+  /// Asks for the kernels of the diagonal and of fused products, so that a GPU can compile them
+  /// along with others.
+  virtual void prepare_smoothing() = 0;
+
   virtual void add_diagonal(const LocalVector<Number> &sums) = 0;
 
   virtual void for_each_matrix(const std::function<void(const ElementMatrix &)> &visit) = 0;

@@ -3,6 +3,7 @@
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "base/phases.h"
 #include "solvers/lanczos.h"
 
 #include <cmath>
@@ -25,8 +26,8 @@ std::unique_ptr<DiagonalMap<Number>> invert_diagonal(SystemMatrix<Number> &matri
 }
 
 template <typename Number>
-double estimate_upper_bound(SystemMatrix<Number> &matrix, DiagonalMap<Number> &jacobi,
-                            const unsigned int n_steps)
+double largest_ritz_value(SystemMatrix<Number> &matrix, DiagonalMap<Number> &jacobi,
+                          const unsigned int n_steps)
 {
   const VectorLayout &layout = *matrix.range;
   Buffer<Number> start = layout.allocate<Number>();
@@ -39,9 +40,7 @@ double estimate_upper_bound(SystemMatrix<Number> &matrix, DiagonalMap<Number> &j
   if (!ritz.empty() && ritz.front() < -1e-4 * std::abs(ritz.back()))
     fail("The operator is not positive definite: D⁻¹A has an eigenvalue of at most ", ritz.front(),
          ".");
-  // D⁻¹A has a unit diagonal, so an eigenvalue of at least 1.
-  constexpr double safety_factor = 1.1;
-  return safety_factor * std::max(1., ritz.empty() ? 1 : ritz.back());
+  return ritz.empty() ? 1 : ritz.back();
 }
 } // namespace
 
@@ -64,12 +63,20 @@ void require_valid(const ChebyshevData &options)
 template <typename Number>
 std::unique_ptr<ChebyshevSmoother<Number>>
 make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix, Buffer<Number> diagonal,
-                      const ChebyshevData &options)
+                      const ChebyshevData &options,
+                      const std::function<std::optional<double>()> &short_cut)
 {
   std::unique_ptr<DiagonalMap<Number>> jacobi = invert_diagonal(*matrix, std::move(diagonal));
-  const double high = options.max_eigenvalue > 0
-                          ? options.max_eigenvalue
-                          : estimate_upper_bound(*matrix, *jacobi, options.n_lanczos_steps);
+  double high = options.max_eigenvalue;
+  if (high == 0) {
+    const PhaseScope phase(Phase::eigenvalues);
+    const std::optional<double> known = short_cut ? short_cut() : std::nullopt;
+    // D⁻¹A has a unit diagonal, so an eigenvalue of at least 1.
+    constexpr double safety_factor = 1.1;
+    high = safety_factor *
+           std::max(1.,
+                    known ? *known : largest_ritz_value(*matrix, *jacobi, options.n_lanczos_steps));
+  }
   const double low = options.kind == ChebyshevData::Kind::fourth ? 0
                      : options.min_eigenvalue > 0                ? options.min_eigenvalue
                                                                  : high / options.smoothing_range;
@@ -81,8 +88,8 @@ make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix, Buffe
 
 template std::unique_ptr<ChebyshevSmoother<float>>
 make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<float>> &, Buffer<float>,
-                      const ChebyshevData &);
+                      const ChebyshevData &, const std::function<std::optional<double>()> &);
 template std::unique_ptr<ChebyshevSmoother<double>>
 make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<double>> &, Buffer<double>,
-                      const ChebyshevData &);
+                      const ChebyshevData &, const std::function<std::optional<double>()> &);
 } // namespace lobatto::internal

@@ -5,17 +5,21 @@
 namespace lobatto::internal
 {
 ElementSet::ElementSet(std::shared_ptr<const DeviceGeometry> shared_geometry, Basis element_basis,
-                       std::shared_ptr<const ResolvedLists> lists)
+                       const Index n_components, Buffer<Index> lists,
+                       std::vector<HangingMask> element_masks,
+                       std::function<void(Index *)> write_plain)
     : geometry(std::move(shared_geometry)), order(geometry->order), basis(std::move(element_basis)),
-      host_lists(std::move(lists)),
-      indices(order.arrange_from(host_lists->read, host_lists->width, no_index)),
-      masks(order.arrange(host_lists->masks, HangingMask()))
+      n_components(n_components), indices(std::move(lists)), host_masks(std::move(element_masks)),
+      hanging(order.batches.size()), write_plain(std::move(write_plain))
 {
-  for (const Batch &batch : order.batches) {
-    const Index *first = &order.elements[batch.first];
-    hanging.push_back(std::any_of(first, first + batch.count, [&](const Index element) {
-      return host_lists->masks[element].any();
-    }));
+  if (host_masks.empty())
+    return;
+  masks = order.arrange([&](const Index element) { return host_masks[element]; }, HangingMask());
+  for (Size b = 0; b < hanging.size(); ++b) {
+    const Index *first = &order.elements[order.batches[b].first];
+    hanging[b] = order.batches[b].ties != Ties::none &&
+                 std::any_of(first, first + order.batches[b].count,
+                             [&](const Index element) { return host_masks[element].any(); });
   }
   const std::vector<double> weights = basis.child_weights();
   child_weights = {Buffer<float>(order.backend, std::vector<float>(weights.begin(), weights.end())),
@@ -24,8 +28,11 @@ ElementSet::ElementSet(std::shared_ptr<const DeviceGeometry> shared_geometry, Ba
 
 const Index *ElementSet::plain_indices() const
 {
-  if (!plain_lists)
-    plain_lists = order.arrange_from(host_lists->read_plain, host_lists->width, no_index);
+  if (!plain_lists) {
+    Buffer<Index> lists(order.backend, indices.size());
+    write_plain(lists.data());
+    plain_lists = std::move(lists);
+  }
   return plain_lists->data();
 }
 } // namespace lobatto::internal

@@ -2,8 +2,8 @@
 
 #include "backend/element_kernels.h"
 #include "mesh/device_geometry.h"
-#include "space/resolved_lists.h"
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <tuple>
@@ -16,11 +16,20 @@ namespace lobatto::internal
 class ElementSet
 {
 public:
-  ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Basis basis,
-             std::shared_ptr<const ResolvedLists> host_lists);
+  /// `indices` is by place, with the constraints resolved, and `write_plain` writes the same
+  /// without. `masks` is by element, and may be empty.
+  ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Basis basis, Index n_components,
+             Buffer<Index> indices, std::vector<HangingMask> masks,
+             std::function<void(Index *)> write_plain);
 
-  Size n_element_dofs() const { return host_lists->width; }
+  /// [component][node]
+  Index n_element_dofs() const { return n_components * power(basis.n_nodes(), order.dim); }
   Size n_points() const { return power(basis.n_points(), order.dim); }
+
+  HangingMask mask(const Index element) const
+  {
+    return host_masks.empty() ? HangingMask() : host_masks[element];
+  }
 
   /// Whether some element of the batch has a mask.
   bool has_hanging_nodes(const Size batch) const { return hanging[batch]; }
@@ -30,7 +39,7 @@ public:
   IndexLists<Number> lists(const Size batch, const Index offset, const Index count) const
   {
     const Size first = order.batches[batch].first + offset;
-    return {count, host_lists->n_components, indices.data() + first * n_element_dofs(),
+    return {count, n_components, indices.data() + first * n_element_dofs(),
             hanging[batch] ? masks.data() + first : nullptr, hanging_weights<Number>()};
   }
 
@@ -40,20 +49,22 @@ public:
     return std::get<Buffer<Number>>(child_weights).data();
   }
 
-  /// The lists with no constraint resolved, by place. They are uploaded on first use.
+  /// The lists with no constraint resolved, by place. They are built on first use.
   const Index *plain_indices() const;
 
   const std::shared_ptr<const DeviceGeometry> geometry;
   const ElementOrder &order;
   const Basis basis;
-  const std::shared_ptr<const ResolvedLists> host_lists;
+  const Index n_components;
   /// By place.
   const Buffer<Index> indices;
 
 private:
+  std::vector<HangingMask> host_masks;
   Buffer<HangingMask> masks;
   std::vector<bool> hanging;
   std::tuple<Buffer<float>, Buffer<double>> child_weights;
+  std::function<void(Index *)> write_plain;
   mutable std::optional<Buffer<Index>> plain_lists;
 };
 } // namespace lobatto::internal

@@ -1,5 +1,7 @@
 #include "space/faces.h"
 
+#include "backend/elementwise/numbering_entries.h"
+#include "backend/loops.h"
 #include "base/fail.h"
 #include "mesh/grid_index.h"
 
@@ -26,47 +28,66 @@ HangingMask mask_of_face(const HangingMask cell, const int dim, const int face)
   return mask;
 }
 
-ResolvedLists::Reader reader_of(std::vector<Index> lists, const Size width)
+/// Picks the faces' lists, by place, from those of their cells.
+class FaceLists
 {
-  return [all = std::move(lists), width](const Size face, Index *indices) {
-    std::copy_n(&all[face * width], width, indices);
-  };
-}
+public:
+  FaceLists(const ElementSet &cells, const ElementOrder &order, const std::vector<Face> &faces)
+      : backend(order.backend), cell_width(cells.n_element_dofs()),
+        cell_places(order.arrange([&](const Index k) { return cells.order.places[faces[k].cell]; },
+                                  no_index)),
+        numbers(order.arrange([&](const Index k) { return faces[k].number; }, 0U))
+  {
+    const int dim = cells.order.dim, n = cells.basis.n_nodes();
+    std::vector<Index> tables;
+    for (int number = 0; number < 2 * dim; ++number)
+      for (Index c = 0; c < cells.n_components; ++c)
+        for (const int node : face_nodes(dim, n, number))
+          tables.push_back(c * power(n, dim) + node);
+    offsets = Buffer<Index>(backend, tables);
+    width = static_cast<Index>(tables.size() / 2 / dim);
+  }
+
+  Size size() const { return cell_places.size() * width; }
+
+  void write(const Index *of_cells, Index *result) const
+  {
+    for_rows(
+        backend, cell_places.size(),
+        CopyRows{{of_cells, cell_width, cell_places.data(), width, offsets.data(), numbers.data()},
+                 result});
+  }
+
+private:
+  Backend &backend;
+  Index cell_width, width = 0;
+  Buffer<Index> cell_places, numbers, offsets;
+};
 } // namespace
 
 std::shared_ptr<const ElementSet> face_elements(const FunctionSpace &space,
                                                 const std::vector<Face> &faces)
 {
   const int dim = space.dim();
-  const ResolvedLists &cells = *space.restriction.cell_lists;
-  std::vector<std::vector<int>> nodes;
-  for (int number = 0; number < 2 * dim; ++number)
-    nodes.push_back(face_nodes(dim, space.basis.n_nodes(), number));
-
-  const auto lists = std::make_shared<ResolvedLists>();
-  std::vector<Index> resolved, plain, of_cell(cells.width);
+  const ElementSet &cells = *space.cells;
+  std::vector<HangingMask> masks;
+  ElementKinds kinds;
   for (const Face &face : faces) {
-    const HangingMask cell_mask = cells.masks[face.cell];
+    const HangingMask cell_mask = cells.mask(face.cell);
     require(!cell_mask.face(face.number / 2) || cell_mask.side(face.number / 2) != face.number % 2,
             "A boundary term lies on a periodic face with hanging nodes.");
-    const auto append = [&](const ResolvedLists::Reader &read, std::vector<Index> &indices) {
-      read(face.cell, of_cell.data());
-      for (Size c = 0; c < cells.n_components; ++c)
-        for (const int node : nodes[face.number])
-          indices.push_back(of_cell[c * space.numbering.n_nodes + node]);
-    };
-    append(cells.read, resolved);
-    append(cells.read_plain, plain);
-    lists->masks.push_back(mask_of_face(cell_mask, dim, face.number));
-    const ElementKind &kind = cells.kinds[face.cell];
-    lists->kinds.push_back({Geometry::cartesian, kind.constrained, kind.touches_halo});
+    masks.push_back(mask_of_face(cell_mask, dim, face.number));
+    const ElementKind &kind = cells.order.batch_of(face.cell);
+    kinds.push_back({Geometry::cartesian, kind.ties, kind.touches_halo});
   }
-  lists->n_components = cells.n_components;
-  lists->width = cells.n_components * nodes[0].size();
-  lists->read = reader_of(std::move(resolved), lists->width);
-  lists->read_plain = reader_of(std::move(plain), lists->width);
-  ElementOrder order(space.backend(), std::max(dim - 1, 1), lists->kinds);
-  return std::make_shared<ElementSet>(std::make_shared<DeviceGeometry>(std::move(order), nullptr),
-                                      dim > 1 ? space.basis : Basis({0.5}, {{0.5}, {1.}}), lists);
+  const auto geometry = std::make_shared<const DeviceGeometry>(
+      ElementOrder(space.backend(), std::max(dim - 1, 1), kinds), nullptr);
+  const auto lists = std::make_shared<const FaceLists>(cells, geometry->order, faces);
+  Buffer<Index> indices(space.backend(), lists->size());
+  lists->write(cells.indices.data(), indices.data());
+  return std::make_shared<ElementSet>(
+      geometry, dim > 1 ? space.basis : Basis({0.5}, {{0.5}, {1.}}), cells.n_components,
+      std::move(indices), std::move(masks),
+      [lists, &cells](Index *plain) { lists->write(cells.plain_indices(), plain); });
 }
 } // namespace lobatto::internal

@@ -1,12 +1,23 @@
 #pragma once
 
-#include "space/element_set.h"
+#include "mesh/cell_gathering.h"
 #include "space/restriction.h"
 
 #include <memory>
 
 namespace lobatto::internal
 {
+/// What a rank keeps of its own cells and DoFs once it has handed them to the leader of its crew.
+/// A user's data comes in these terms, and only this rank can evaluate it.
+struct SpaceOrigin
+{
+  /// On the CPU.
+  std::shared_ptr<const Mesh> mesh;
+  CellGathering gathering;
+  OwnedNames owned;
+  DofSet constrained;
+};
+
 /// A mesh, and a field on it with its basis and restriction: what a `Space` is a handle to, and
 /// what each level of multigrid works on.
 class FunctionSpace
@@ -17,13 +28,17 @@ class FunctionSpace
 public:
   /// `mesh` serves the rule of `basis`. Collective.
   FunctionSpace(std::shared_ptr<const Mesh> mesh, Basis basis, Numbering numbering,
-                BrickWidths brick_widths);
+                std::vector<BrickGroup> bricks,
+                std::shared_ptr<const SpaceOrigin> origin = nullptr);
 
   int dim() const { return mesh->dim; }
   Backend &backend() const { return mesh->backend(); }
   const Layout &layout() const { return restriction.layout; }
   const Communicator &communicator() const { return layout()->communicator; }
   Index n_owned() const { return restriction.n_owned(); }
+
+  /// The cells that the user's program has on this rank.
+  const Mesh &user_mesh() const { return origin ? *origin->mesh : *mesh; }
 
   /// Without the geometry, which is built when an operator needs it.
   std::size_t device_bytes() const { return bytes; }
@@ -34,8 +49,15 @@ public:
   const std::shared_ptr<const Mesh> mesh;
   const Basis basis;
   const Numbering numbering;
-  const BrickWidths brick_widths;
+  /// Null but for a user's space on a shared device.
+  const std::shared_ptr<const SpaceOrigin> origin;
   const Restriction restriction;
-  const std::shared_ptr<const ElementSet> cells;
+  const std::shared_ptr<const ElementSet> &cells = restriction.cells;
 };
+
+/// The space of a user's cells and DoFs, which are on the CPU if a crew shares `device`.
+/// Collective.
+std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backend> &device,
+                                                     std::shared_ptr<const Mesh> mesh, Basis basis,
+                                                     Numbering numbering, BrickWidths widths);
 } // namespace lobatto::internal

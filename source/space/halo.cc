@@ -37,7 +37,7 @@ template <typename Number>
 Halo<Number>::Halo(const Restriction &restriction)
     : restriction(restriction), backend(restriction.layout->backend()),
       exchange(backend, restriction.layout->communicator, restriction.ghost_plan),
-      values(backend, restriction.ghost_plan.n_ghosts + restriction.general.combinations.size()),
+      values(backend, restriction.ghost_plan.n_ghosts + restriction.general.size()),
       partial_sums(Buffer<Number>::zeros(backend, values.size()))
 {
 }
@@ -45,7 +45,7 @@ Halo<Number>::Halo(const Restriction &restriction)
 template <typename Number>
 void Halo<Number>::fill_slots(const Number *owned)
 {
-  for_each(backend, restriction.general.combinations.size(),
+  for_each(backend, restriction.general.size(),
            FillSlots<Number>{rows_of(restriction.general), source(owned),
                              values.data() + restriction.ghost_plan.n_ghosts});
 }
@@ -53,7 +53,7 @@ void Halo<Number>::fill_slots(const Number *owned)
 template <typename Number>
 void Halo<Number>::drain_slots(Number *owned)
 {
-  for_each(backend, restriction.general.combinations.size(),
+  for_each(backend, restriction.general.size(),
            DrainSlots<Number>{rows_of(restriction.general), sums(owned),
                               partial_sums.data() + restriction.ghost_plan.n_ghosts});
 }
@@ -92,7 +92,7 @@ void Halo<Number>::overlap(const Number *owned_source, Number *owned_sums, const
                            const std::function<void(Part)> &work)
 {
   Number *all_sums = shifted(owned_sums, first);
-  if (restriction.layout->communicator.size() == 1) {
+  if (!restriction.ghost_plan.has_neighbours()) {
     fill_slots(owned_source);
     work(Part::whole);
     drain_slots(all_sums);

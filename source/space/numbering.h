@@ -1,34 +1,55 @@
 #pragma once
 
+#include "backend/elementwise/list_entries.h"
 #include "space/substitutions.h"
 
-#include <utility>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// One field's DoFs on a mesh, as plain arrays that no back end has shaped yet. They come from
-/// deal.II, or from coarsening another field.
+struct DofValue
+{
+  Index dof;
+  double value;
+};
+
+/// One field's DoFs on a mesh, which come from deal.II or from coarsening another field. The lists
+/// of the cells are on the device, and the host sees only those that constraints make it ask for.
+/// Nothing here communicates.
 struct Numbering
 {
-  /// Owned DoFs, and their values.
-  using Inhomogeneities = std::vector<std::pair<Index, double>>;
+  /// Of owned DoFs.
+  using Inhomogeneities = std::vector<DofValue>;
 
-  Size n_cell_dofs() const { return n_components * n_nodes; }
+  Index n_cell_dofs() const { return n_components * n_nodes; }
+  Index n_cells() const { return static_cast<Index>(cell_dofs.size() / n_cell_dofs()); }
 
-  const Index *list(const Size cell, const Size component = 0) const
+  /// The whole lists of `cells`, which is on the device, or of all cells.
+  ListView lists(const Index *cells = nullptr) const
   {
-    return &cell_dofs[(cell * n_components + component) * n_nodes];
+    return {cell_dofs.data(), n_cell_dofs(), cells, n_cell_dofs(), nullptr, nullptr};
   }
 
+  HostArray<Index> download_lists(const std::vector<Index> &cells) const;
+
+  /// Cells that together name each of `wanted` that any cell names. Ascending.
+  std::vector<Index> cells_covering(DofSet wanted) const;
+
+  /// The DoFs that the cells name.
+  DofSet named_dofs() const;
+
+  /// `on_device` is a view of `constraints`.
+  HostArray<CellFlags> flag_cells(const SubstitutionsView &on_device, int degree) const;
+
+  Backend *backend = nullptr;
   Index n_components = 1;
   /// Of a cell.
-  Size n_nodes = 1;
+  Index n_nodes = 1;
 
   /// The DoFs of the cells, and the masters of their constraints.
   DofTable dofs = {};
   /// [cell][component][node], x fastest.
-  std::vector<Index> cell_dofs = {};
+  Buffer<Index> cell_dofs = {};
   /// Closed and homogeneous.
   Substitutions constraints = {};
   Inhomogeneities inhomogeneities = {};

@@ -1,87 +1,49 @@
 #include "space/restriction.h"
 
+#include "base/phases.h"
 #include "space/list_resolver.h"
-
-#include <algorithm>
-#include <cmath>
 
 namespace lobatto::internal
 {
-namespace
+GeneralConstraints::GeneralConstraints(const Numbering &numbering, const DofSet &dofs,
+                                       const Buffer<Index> &positions_of_dofs)
 {
-/// Whether the mapping leaves the bricks as the triangulation has them: equal Cartesian cells.
-bool bricks_are_cartesian(const Mesh &mesh, const DofOrder &order)
-{
-  for (const BrickGroup &group : order.bricks)
-    for (const Index first : group.first_cells)
-      for (Index cell = first; cell < first + group.n_cells(mesh.dim); ++cell) {
-        if (mesh.shapes.kind(cell) != Geometry::cartesian)
-          return false;
-        for (int d = 0; d < mesh.dim; ++d)
-          if (const double width = mesh.shapes.width(first, d);
-              std::abs(mesh.shapes.width(cell, d) - width) > 2 * geometric_round_off * width)
-            return false;
-      }
-  return true;
-}
-
-/// Inner DoFs are finished by their one cell or brick, unless constraints tie them to others.
-Index first_entangled_position(const Restriction &restriction, const Substitutions &constraints)
-{
-  Index first = std::min(restriction.n_owned(), restriction.ghost_plan.lowest_shared_position);
-  for (const Index dof : constraints.dofs()) {
-    first = std::min(first, restriction.positions[dof]);
-    for (const Summand &summand : *constraints.find(dof))
-      first = std::min(first, restriction.positions[summand.dof]);
-  }
-  return first;
-}
-
-void upload_rows(Backend &backend, GeneralConstraints &general)
-{
-  std::vector<Size> starts = {0};
-  std::vector<Index> masters;
-  std::vector<double> weights;
-  for (const Combination &combination : general.combinations) {
-    for (const Summand &summand : combination) {
-      masters.push_back(summand.dof);
-      weights.push_back(summand.weight);
+  Backend &backend = *numbering.backend;
+  dofs.for_each([&](const Index dof) {
+    for (const Summand summand : numbering.constraints.of(dof)) {
+      host_positions.push_back(summand.dof);
+      host_weights.push_back(summand.weight);
     }
-    starts.push_back(masters.size());
-  }
-  general.starts = Buffer<Size>(backend, starts);
-  general.positions = Buffer<Index>(backend, masters);
-  general.weights = Buffer<double>(backend, weights);
+    host_starts.push_back(host_positions.size());
+  });
+  if (size() == 0)
+    return;
+  host_positions = entries_at(backend, positions_of_dofs, host_positions);
+  starts = Buffer<Size>(backend, host_starts);
+  positions = Buffer<Index>(backend, host_positions);
+  weights = Buffer<double>(backend, host_weights);
 }
-} // namespace
 
 Restriction::Restriction(const Mesh &mesh, const Basis &basis, const Numbering &numbering,
-                         const BrickWidths &brick_widths)
-    : order(mesh, basis.degree(), numbering, brick_widths), positions(std::move(order.positions))
+                         std::vector<BrickGroup> groups, std::optional<OwnedNames> user_owned)
 {
+  const PhaseScope phase(Phase::numbering);
   const DofTable &dofs = numbering.dofs;
-  layout =
-      std::make_shared<VectorLayout>(mesh.device, dofs.communicator(), dofs.owned(), positions);
-  ghost_plan = plan_ghosts(mesh.backend(), dofs, positions);
-  dofs.communicator().agree([&] {
-    ListResolver resolver(mesh, basis, numbering, *this);
-    const Index entangled = first_entangled_position(*this, numbering.constraints);
-    n_cell_exclusive = entangled >= order.end_of_cell_interiors ? order.end_of_cell_interiors : 0;
-    if (entangled >= order.end_of_brick_interiors && bricks_are_cartesian(mesh, order))
-      for (BrickGroup &group : order.bricks)
-        bricks.push_back(resolver.resolve_bricks(group));
-    cell_lists = std::make_shared<ResolvedLists>(resolver.resolve_cells(!bricks.empty()));
-    upload_rows(mesh.backend(), general);
+  const Communicator &ranks = dofs.communicator();
+  Backend &backend = mesh.backend();
+  Buffer<Index> positions;
+  ranks.agree(
+      [&] { order = DofOrder(mesh, basis.degree(), numbering, std::move(groups), positions); });
+  std::vector<Index> of_ghosts;
+  ghost_plan = plan_ghosts(backend, dofs, &positions, of_ghosts);
+  backend.upload(positions.data() + dofs.n_owned(), of_ghosts.data(),
+                 sizeof(Index) * of_ghosts.size());
+  layout = std::make_shared<VectorLayout>(mesh.device, ranks, dofs.owned(), std::move(positions),
+                                          std::move(user_owned));
 
-    std::vector<unsigned char> flags(n_owned());
-    n_unknowns = n_owned();
-    for (const Index dof : numbering.constraints.dofs())
-      if (dof < n_owned()) {
-        flags[positions[dof]] = 1;
-        --n_unknowns;
-      }
-    is_constrained = Buffer<unsigned char>(mesh.backend(), flags);
-  });
-  n_unknowns = dofs.communicator().sum(n_unknowns);
+  const PhaseScope inner_phase(Phase::lists);
+  ranks.agree([&] { resolve_lists(mesh, basis, numbering, *this); });
+  n_unknowns =
+      ranks.sum(GlobalIndex(n_owned() - numbering.constraints.present().count_below(n_owned())));
 }
 } // namespace lobatto::internal

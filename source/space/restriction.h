@@ -3,7 +3,7 @@
 #include "algebra/ghost_exchange.h"
 #include "algebra/vector_layout.h"
 #include "space/dof_order.h"
-#include "space/resolved_lists.h"
+#include "space/element_set.h"
 
 #include <memory>
 #include <vector>
@@ -14,10 +14,18 @@ namespace lobatto::internal
 /// which holds the value of its combination.
 struct GeneralConstraints
 {
-  /// By slot, in terms of positions.
-  std::vector<Combination> combinations;
+  GeneralConstraints() = default;
 
-  // The same on the device, as compressed rows.
+  /// The slots of `dofs`, in their order.
+  GeneralConstraints(const Numbering &numbering, const DofSet &dofs,
+                     const Buffer<Index> &positions_of_dofs);
+
+  Size size() const { return host_starts.size() - 1; }
+
+  // Compressed rows, by slot, on both sides.
+  std::vector<Size> host_starts = {0};
+  std::vector<Index> host_positions;
+  std::vector<double> host_weights;
   Buffer<Size> starts;
   Buffer<Index> positions;
   Buffer<double> weights;
@@ -39,7 +47,7 @@ struct Restriction
 {
   /// `numbering` must outlive the object. Collective.
   Restriction(const Mesh &mesh, const Basis &basis, const Numbering &numbering,
-              const BrickWidths &brick_widths);
+              std::vector<BrickGroup> groups, std::optional<OwnedNames> user_owned);
   Restriction(const Restriction &) = delete;
   Restriction &operator=(const Restriction &) = delete;
   ~Restriction() = default;
@@ -54,14 +62,15 @@ struct Restriction
     if (index < first_slot())
       visit(index, 1.);
     else if (index != no_index)
-      for (const Summand &summand : general.combinations[index - first_slot()])
-        visit(summand.dof, summand.weight);
+      for (Size k = general.host_starts[index - first_slot()];
+           k < general.host_starts[index - first_slot() + 1]; ++k)
+        visit(general.host_positions[k], general.host_weights[k]);
   }
 
-  DofOrder order;
   /// For each DoF of the numbering.
-  std::vector<Index> positions;
+  const Buffer<Index> &positions() const { return layout->positions; }
 
+  DofOrder order;
   Layout layout;
   GhostPlan ghost_plan;
   GeneralConstraints general;
@@ -69,7 +78,7 @@ struct Restriction
   Buffer<unsigned char> is_constrained;
   GlobalIndex n_unknowns = 0;
 
-  std::shared_ptr<const ResolvedLists> cell_lists;
+  std::shared_ptr<const ElementSet> cells;
   /// The positions below this are touched by one cell each.
   Index n_cell_exclusive = 0;
 

@@ -9,7 +9,7 @@
 
 namespace lobatto::internal
 {
-/// The rows that a rank owns, in ascending order, with global columns.
+/// The rows that a rank owns or stores, with global columns.
 template <typename Number>
 using HostRows = CsrArrays<Number, GlobalIndex>;
 

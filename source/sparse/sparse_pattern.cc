@@ -4,7 +4,6 @@
 #include "backend/sparse_loops.h"
 
 #include <algorithm>
-#include <numeric>
 #include <set>
 
 namespace lobatto::internal
@@ -15,7 +14,7 @@ namespace
 void require_whole_blocks(const VectorLayout &layout, const unsigned int size, const char *what)
 {
   layout.communicator.agree([&] {
-    for (const auto &[begin, end] : layout.owned.ranges())
+    for (const auto &[begin, end] : layout.user_owned.ranges())
       require(begin % size == 0 && end % size == 0, "Blocks of ", size, " ", what,
               " do not fit the partition: a rank owns the ", what, " ", begin, " to ", end - 1,
               ".");
@@ -62,11 +61,11 @@ std::vector<Index> SparsePattern::localize(const std::vector<GlobalIndex> &globa
       table.find_or_add(column * width + j);
   table.find_owners(domain->size, "Column");
 
-  std::vector<Index> positions(table.n_owned());
-  std::iota(positions.begin(), positions.end(), 0);
-  ghosts = plan_ghosts(backend(), table, positions);
+  std::vector<Index> ghost_positions;
+  ghosts = plan_ghosts(backend(), table, nullptr, ghost_positions);
   const auto local_number = [&](const GlobalIndex column) {
-    return positions[table.find(column * width)] / width;
+    const Index dof = table.find(column * width);
+    return (dof < table.n_owned() ? dof : ghost_positions[dof - table.n_owned()]) / width;
   };
   ghost_columns.resize(foreign.size());
   for (const GlobalIndex column : foreign)

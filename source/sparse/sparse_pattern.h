@@ -10,7 +10,7 @@ namespace lobatto::internal
 /// Where a distributed matrix in block CSR has entries: see `SparseView`. Matrices share it.
 struct SparsePattern
 {
-  /// Collective. The layouts keep their entries in ascending order.
+  /// Collective. The layouts have no positions of their own.
   template <typename Number>
   SparsePattern(Layout range, Layout domain, const HostRows<Number> &host);
 

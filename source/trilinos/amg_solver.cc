@@ -1,4 +1,3 @@
-#include "backend/portable/random.h"
 #include "multigrid/coarse_solver.h"
 #include "multigrid/near_null_space.h"
 #include "multigrid/null_space.h"
@@ -67,7 +66,10 @@ public:
     amg.initialize(matrix, amg_parameters(near_null_space));
     input.reinit(owned, space->communicator().original());
     output.reinit(input);
-    find_null_space(diagonal);
+    constexpr Size max_null_vectors = 200;
+    null_space = NullSpace(space->communicator(), diagonal);
+    null_space.find([&](std::vector<double> &mode) { return iterate_inversely(mode, diagonal); },
+                    shift, max_null_vectors);
   }
 
   void multiply(Number *x, const Number *rhs) override
@@ -94,7 +96,6 @@ private:
     null_space.remove_from_solution(output.begin());
   }
 
-  /// Replaces `mode` with a unit vector of less energy, and returns that energy.
   double iterate_inversely(std::vector<double> &mode, const std::vector<double> &diagonal)
   {
     std::transform(mode.begin(), mode.end(), diagonal.begin(), input.begin(), std::multiplies());
@@ -104,28 +105,6 @@ private:
     std::copy(mode.begin(), mode.end(), input.begin());
     matrix.vmult(output, input);
     return input * output - shift;
-  }
-
-  /// The cycle magnifies a null vector by 1 / shift, so that one step tells whether there is one.
-  void find_null_space(const std::vector<double> &diagonal)
-  {
-    constexpr Size max_vectors = 200;
-    constexpr int max_steps = 4;
-    constexpr double round_off = 1e-14, surely_regular = 100 * shift;
-    null_space = NullSpace(space->communicator(), diagonal);
-    const GlobalIndex first_row = space->communicator().offset(diagonal.size());
-    while (null_space.size() < max_vectors) {
-      std::vector<double> mode(diagonal.size());
-      for (Size row = 0; row < mode.size(); ++row)
-        mode[row] =
-            noise((first_row + row) * max_vectors + null_space.size()) / std::sqrt(diagonal[row]);
-      double energy = iterate_inversely(mode, diagonal);
-      for (int step = 1; step < max_steps && energy < surely_regular; ++step)
-        energy = iterate_inversely(mode, diagonal);
-      if (!(std::abs(energy) < round_off))
-        return;
-      null_space.add(std::move(mode));
-    }
   }
 
   std::shared_ptr<const FunctionSpace> space;

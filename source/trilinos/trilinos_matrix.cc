@@ -27,11 +27,13 @@ void assemble(const MatrixFreeOperator<Number> &source, const std::vector<Global
 {
   start_mpi_for_trilinos();
   const Communicator &ranks = source.space->communicator();
-  std::vector<dealii::types::global_dof_index> ghosts(numbers.begin() + source.space->n_owned(),
-                                                      numbers.end());
-  std::sort(ghosts.begin(), ghosts.end());
+  // The leader of a crew has entries in the rows of all its ranks.
+  std::vector<dealii::types::global_dof_index> others;
+  std::copy_if(numbers.begin(), numbers.end(), std::back_inserter(others),
+               [&](const GlobalIndex row) { return !owned_rows.is_element(row); });
+  std::sort(others.begin(), others.end());
   dealii::IndexSet known_rows = owned_rows;
-  known_rows.add_indices(ghosts.begin(), std::unique(ghosts.begin(), ghosts.end()));
+  known_rows.add_indices(others.begin(), std::unique(others.begin(), others.end()));
 
   dealii::DynamicSparsityPattern pattern(owned_rows.size(), owned_rows.size(), known_rows);
   ranks.agree([&] { fill_pattern(source, numbers, pattern); });

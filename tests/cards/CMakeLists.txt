@@ -1,6 +1,6 @@
 # Cards, drivers and MPI libraries that the machine does not have. No file here reads deal.II's headers.
 
-set(sources launch_limits.cc main.cc message_buffers.cc)
+set(sources launch_limits.cc main.cc message_buffers.cc sharing.cc)
 if(LOBATTO_HAS_CUDA)
   find_package(CUDAToolkit QUIET)
   list(APPEND sources contexts.cc)

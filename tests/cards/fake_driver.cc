@@ -59,6 +59,11 @@ void *on_host(const CUdeviceptr address)
 } // namespace
 
 extern "C" {
+int n_fake_contexts()
+{
+  return static_cast<int>(contexts.size());
+}
+
 CUresult cuInit(unsigned int)
 {
   cards.clear();
@@ -99,6 +104,12 @@ CUresult cuDeviceGet(CUdevice *device, const int ordinal)
 CUresult cuDeviceGetName(char *name, const int length, const CUdevice device)
 {
   cards[device].name.copy(name, length - 1);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGetUuid(CUuuid *uuid, const CUdevice device)
+{
+  cards[device].name.copy(uuid->bytes, sizeof(uuid->bytes));
   return CUDA_SUCCESS;
 }
 
@@ -213,6 +224,7 @@ CUresult cuMemsetD8Async(const CUdeviceptr to, const unsigned char byte, const s
   {                                                                                                \
     return in_context();                                                                           \
   }
+LOBATTO_IDLE_CALL(cuMemHostRegister, void *, size_t, unsigned int)
 LOBATTO_IDLE_CALL(cuStreamCreate, CUstream *, unsigned int)
 LOBATTO_IDLE_CALL(cuStreamSynchronize, CUstream)
 LOBATTO_IDLE_CALL(cuStreamBeginCapture, CUstream, CUstreamCaptureMode)

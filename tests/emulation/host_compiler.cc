@@ -80,17 +80,14 @@ EmulatedKernel &load_for_host(const KernelName &name)
   std::string recipe = compiler;
   for (const SourceFile &file : files)
     recipe += file.text;
-  const KernelCacheEntry entry(recipe);
-  std::optional<CompiledKernel> compiled = entry.read();
-  if (!compiled) {
-    compiled = CompiledKernel{"emulated_kernel", compile(files, name.instantiation)};
-    entry.write(*compiled);
-  }
+  const CompiledKernel compiled = KernelCacheEntry(recipe).read_or_make([&] {
+    return CompiledKernel{"emulated_kernel", compile(files, name.instantiation)};
+  });
 
   const ScratchFolder folder;
-  folder.write("kernel.so", compiled->image);
+  folder.write("kernel.so", compiled.image);
   void *library = dlopen((folder.path / "kernel.so").c_str(), RTLD_NOW | RTLD_LOCAL);
-  void *kernel = library != nullptr ? dlsym(library, compiled->symbol.c_str()) : nullptr;
+  void *kernel = library != nullptr ? dlsym(library, compiled.symbol.c_str()) : nullptr;
   if (kernel == nullptr)
     fail("The kernel ", name.instantiation, " does not load: ", dlerror());
   return *static_cast<EmulatedKernel *>(kernel);

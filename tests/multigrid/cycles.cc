@@ -1,6 +1,9 @@
 // Multigrid as a preconditioner: how fast CG converges with it, its options, and its errors.
 
 #include "multigrid/solve.h"
+
+#include "api/access.h"
+#include "base/crew.h"
 #include "support/driver.h"
 
 #include <lobatto/multigrid.h>
@@ -98,7 +101,13 @@ void check_gathering(Solver &solver)
   std::vector<unsigned int> n_ranks;
   for (const LevelSummary &level : solver.M.summary())
     n_ranks.push_back(level.n_ranks);
-  check("ranks " + settings.text("level ranks"), n_ranks == settings.integers("level ranks"));
+  std::vector<unsigned int> expected = settings.integers("level ranks");
+  if (const internal::Crew *crew = internal::Access::crew(solver.problem->space().device())) {
+    const std::set<int> leaders(crew->leaders().begin(), crew->leaders().end());
+    for (unsigned int &count : expected)
+      count = std::min<unsigned int>(count, leaders.size());
+  }
+  check("ranks " + settings.text("level ranks"), n_ranks == expected);
 }
 
 /// Gathering joins split families, so the levels are the same only while the mesh stays.
@@ -118,21 +127,17 @@ void check_against_spread_levels(Solver &solver)
 
 void check_coefficients_by_rank(Solver &solver)
 {
-  const Space &space = solver.problem->space();
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
-  const MultigridData options = options_of(solver.problem->settings());
+  const dealii::ScalarFunctionFromFunctionObject<3> function(
+      [](const dealii::Point<3> &x) { return 1 + x.square(); });
   const std::map<dealii::types::material_id, double> by_material = {{0, 7.}, {1, 3.}};
   for (const Coefficient &coefficient :
-       {Coefficient(1. + rank), rank == 1 ? Coefficient(by_material) : Coefficient(1.)}) {
+       {Coefficient(1. + rank), rank == 1 ? Coefficient(by_material) : Coefficient(1.),
+        rank == 1 ? Coefficient(function) : Coefficient(1.)}) {
     solver.A.update(Laplace(coefficient));
     solver.M.update();
     check_against_spread_levels(solver);
   }
-  const dealii::ScalarFunctionFromFunctionObject<3> function(
-      [](const dealii::Point<3> &x) { return 1 + x.square(); });
-  const Operator<double> mixed(space, Laplace(rank == 1 ? Coefficient(function) : Coefficient(1.)));
-  check_throws("a function on one rank", "on all ranks",
-               [&] { Multigrid<double>(mixed, options); });
 }
 
 void check_update(Solver &solver)

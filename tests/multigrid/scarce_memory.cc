@@ -6,6 +6,7 @@
 #include "support/watched_backend.h"
 
 #include "api/access.h"
+#include "emulation/device_under_test.h"
 
 #include <lobatto/lobatto.h>
 
@@ -86,10 +87,13 @@ void run_case(const Settings &settings)
 {
   const Discretization<2> input(settings);
   const auto backend = std::make_shared<WatchedBackend>();
-  const Device device = internal::Access::device(backend);
+  const Device device = shared_as_under_test([&] { return internal::Access::device(backend); });
   const unsigned int rank = dealii::Utilities::MPI::this_mpi_process(MPI_COMM_WORLD);
   const unsigned int last = dealii::Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) - 1;
-  for (const unsigned int victim : {0U, last}) {
+  const internal::Crew *crew = internal::Access::crew(device);
+  for (const unsigned int named : {0U, last}) {
+    // A follower allocates nothing, so its leader fails for it.
+    const unsigned int victim = crew != nullptr ? crew->leaders()[named] : named;
     bool always_named = true;
     long n = 0;
     std::string error;
@@ -101,7 +105,7 @@ void run_case(const Settings &settings)
         break;
       always_named = always_named && error.find("out of memory") != std::string::npos;
     }
-    out() << "Failures on rank " << victim << std::endl;
+    out() << "Failures on rank " << named << std::endl;
     check("each of more than 50 is named on all ranks", always_named && n > 50, std::to_string(n));
     check("the solve after them converges", error.empty(), error);
     check_survivor(*backend, device, input, rank == victim);

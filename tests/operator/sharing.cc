@@ -50,8 +50,7 @@ void check_geometry(const Settings &settings)
         mesh_of(space_of(Discretization<2>(settings))) != mesh_of(space));
   const Space other_rule(device, *input.mapping, input.dof_handler, input.constraints,
                          dealii::QGauss<1>(7));
-  check("another rule shares the mesh unless it is curved",
-        (mesh_of(other_rule) == mesh_of(space)) == (space.cell_counts().curved == 0));
+  check("another rule shares the mesh", mesh_of(other_rule) == mesh_of(space));
   input.mesh->begin_active()->set_material_id(7);
   check("a changed material gives a new mesh", mesh_of(space_of(input)) != mesh_of(space));
 }

@@ -4,6 +4,14 @@
 set(LOBATTO_NARROWER_SETS portable ${LOBATTO_INSTRUCTION_SETS})
 list(POP_BACK LOBATTO_NARROWER_SETS)
 
+# For each number of ranks, the ways in which they share devices.
+set(LOBATTO_CREWS_OF_2 2)
+set(LOBATTO_CREWS_OF_3 3 1+2)
+set(LOBATTO_CREWS_OF_4 3+1)
+set(LOBATTO_CREWS_OF_5 2+3)
+set(LOBATTO_CREWS_OF_6 3+2+1)
+set(LOBATTO_CREWS_OF_7 2+1+3+1)
+
 # lobatto_add_test_driver(<target> <source>... [LIBRARIES <library>...])
 #
 # A program of its own that uses deal.II and Lobatto. It has no hot loops, and compiles much faster
@@ -22,14 +30,15 @@ function(lobatto_add_drivers)
   set_property(GLOBAL APPEND PROPERTY LOBATTO_DRIVER_SOURCES ${ARGN})
 endfunction()
 
-# lobatto_add_output_tests(<program>[:<argument>] [FOLDER <folder>] [MATCHING <glob>]
+# lobatto_add_output_tests(<program>[:<argument>] [FOLDER <folder>] [MATCHING <glob>] [SHARED]
 #                          [EMULATED <case>...] [EACH_INSTRUCTION_SET <case>...])
 #
 # One test for each <case>.output and <case>.mpirun=N.output in the folder (default: this one) whose
 # case matches the glob (default: all). The cases after EMULATED also run on the emulated GPU, and
-# those after EACH_INSTRUCTION_SET, on one rank, with the CPU's narrower instruction sets.
+# those after EACH_INSTRUCTION_SET, on one rank, with the CPU's narrower instruction sets. With
+# SHARED, each test on several ranks runs again with ranks that share their device.
 function(lobatto_add_output_tests target)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER;MATCHING" "EMULATED;EACH_INSTRUCTION_SET")
+  cmake_parse_arguments(PARSE_ARGV 1 arg SHARED "FOLDER;MATCHING" "EMULATED;EACH_INSTRUCTION_SET")
   get_filename_component(folder "./${arg_FOLDER}" ABSOLUTE)
   if(NOT arg_MATCHING)
     set(arg_MATCHING "*")
@@ -64,10 +73,21 @@ function(lobatto_add_output_tests target)
     endif()
     lobatto_register_test("${name}" ${target} ${ranks} native "${expected}")
 
+    set(splits "")
+    if(arg_SHARED)
+      set(splits ${LOBATTO_CREWS_OF_${ranks}})
+    endif()
+    foreach(crews ${splits})
+      lobatto_register_test("${name}.crews=${crews}" ${target} ${ranks} native/${crews} "${expected}")
+    endforeach()
+
     get_filename_component(case "${expected}" NAME_WE)
     if(case IN_LIST arg_EMULATED)
       list(REMOVE_ITEM unseen "${case}")
       lobatto_register_test("${name}.emulated" ${target} ${ranks} emulated "${expected}")
+      foreach(crews ${splits})
+        lobatto_register_test("${name}.crews=${crews}.emulated" ${target} ${ranks} emulated/${crews} "${expected}")
+      endforeach()
     endif()
   endforeach()
   if(unseen)

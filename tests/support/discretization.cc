@@ -12,6 +12,7 @@
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
 #include <deal.II/fe/fe_values.h>
+#include <deal.II/fe/mapping_fe_field.h>
 #include <deal.II/fe/mapping_q.h>
 #include <deal.II/fe/mapping_q_eulerian.h>
 
@@ -203,8 +204,12 @@ Discretization<dim>::Discretization(const Settings &settings)
   if (const double amplitude = settings.number("displacement"); amplitude != 0) {
     displacement_dofs.distribute_dofs(FESystem<dim>(FE_Q<dim>(mapping_degree), dim));
     displacement = interpolate_on(displacement_dofs, Displacement<dim>(amplitude));
-    mapping =
-        std::make_unique<MappingQEulerian<dim>>(mapping_degree, displacement_dofs, displacement);
+    if (settings.is("mapping", "field")) {
+      displacement += interpolate_on(displacement_dofs, Functions::IdentityFunction<dim>());
+      mapping = std::make_unique<MappingFEField<dim>>(displacement_dofs, displacement);
+    } else
+      mapping =
+          std::make_unique<MappingQEulerian<dim>>(mapping_degree, displacement_dofs, displacement);
   } else
     mapping = std::make_unique<MappingQ<dim>>(mapping_degree);
 

@@ -45,7 +45,8 @@ const std::map<std::string, std::string> &defaults()
       {"quadrature", "gauss"}, // lobatto, skewed
       {"extra points", "0"},   // beyond degree + 1
       {"mapping degree", "1"},
-      {"displacement", "0"}, // of a MappingQEulerian
+      {"displacement", "0"},     // of a MappingQEulerian
+      {"mapping", "polynomial"}, // field: a MappingFEField, which is known only through FEValues
       {"hanging nodes", "constrained"},
       {"dirichlet", "0"}, // boundary ids, or all
       {"dirichlet component", "all"},

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <atomic>
 #include <cstdlib>
 #include <fstream>
 #include <set>
@@ -55,6 +56,25 @@ TEST_F(KernelCache, ReturnsWhatWasWrittenForTheSameRecipeOnly)
   KernelCacheEntry("recipe").write(kernel);
   expect_whole(KernelCacheEntry("recipe").read());
   EXPECT_FALSE(KernelCacheEntry("other recipe").read().has_value());
+}
+
+TEST_F(KernelCache, LetsOneOfManyMakeAMissingEntry)
+{
+  std::atomic<int> n_made{0};
+  std::vector<std::thread> askers;
+  askers.reserve(8);
+  for (int k = 0; k < 8; ++k)
+    askers.emplace_back([&] {
+      expect_whole(KernelCacheEntry("recipe").read_or_make([&] {
+        ++n_made;
+        std::this_thread::sleep_for(std::chrono::milliseconds(20));
+        return kernel;
+      }));
+    });
+  for (std::thread &asker : askers)
+    asker.join();
+  EXPECT_EQ(n_made, 1);
+  EXPECT_EQ(only_file().extension(), ".kernel");
 }
 
 TEST_F(KernelCache, IgnoresAndReplacesADamagedFile)

@@ -1,6 +1,6 @@
 #include "backend/backend.h"
 #include "backend/cpu/instruction_set.h"
-#include "base/huge_pages.h"
+#include "base/host_array.h"
 
 #include <array>
 #include <cstdlib>
@@ -44,12 +44,7 @@ public:
 private:
   void *try_allocate(const std::size_t bytes, Memory /*kind*/) override
   {
-    constexpr std::size_t alignment = 64;
-    void *memory = nullptr;
-    if (posix_memalign(&memory, alignment, bytes) != 0)
-      return nullptr;
-    prefer_huge_pages(memory, bytes);
-    return memory;
+    return allocate_on_host(bytes);
   }
 
   void deallocate(void *memory, Memory /*kind*/) noexcept override { std::free(memory); }

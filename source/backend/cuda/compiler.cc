@@ -46,7 +46,8 @@ std::string read_output(nvrtcProgram program, const GetSize &get_size, const Get
   return output;
 }
 
-CompiledKernel run_nvrtc(const KernelName &name, const std::vector<SourceFile> &files,
+CompiledKernel run_nvrtc(const std::vector<KernelName> &kernels,
+                         const std::vector<SourceFile> &files,
                          const std::vector<const char *> &options, const bool machine_code)
 {
   static std::once_flag builtins_loaded;
@@ -58,20 +59,25 @@ CompiledKernel run_nvrtc(const KernelName &name, const std::vector<SourceFile> &
     texts.push_back(file.text);
   }
   nvrtcProgram program = nullptr;
-  check(nvrtcCreateProgram(&program, name.main_text().c_str(), "lobatto_kernel.cu",
+  check(nvrtcCreateProgram(&program, kernels[0].main_text().c_str(), "lobatto_kernel.cu",
                            static_cast<int>(files.size()), texts.data(), names.data()));
   const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
                                                                             nvrtcDestroyProgram);
-  check(nvrtcAddNameExpression(program, name.instantiation.c_str()));
+  for (const KernelName &kernel : kernels)
+    check(nvrtcAddNameExpression(program, kernel.instantiation.c_str()));
   if (nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data()) !=
       NVRTC_SUCCESS)
-    fail("The kernel ", name.instantiation, " does not compile:\n",
+    fail("The kernel ", kernels[0].instantiation, " does not compile:\n",
          read_output(program, nvrtcGetProgramLogSize, nvrtcGetProgramLog).c_str());
 
-  const char *symbol = nullptr;
-  check(nvrtcGetLoweredName(program, name.instantiation.c_str(), &symbol));
-  return {symbol, machine_code ? read_output(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
-                               : read_output(program, nvrtcGetPTXSize, nvrtcGetPTX)};
+  std::string symbols;
+  for (const KernelName &kernel : kernels) {
+    const char *symbol = nullptr;
+    check(nvrtcGetLoweredName(program, kernel.instantiation.c_str(), &symbol));
+    symbols += (symbols.empty() ? "" : " ") + std::string(symbol);
+  }
+  return {symbols, machine_code ? read_output(program, nvrtcGetCUBINSize, nvrtcGetCUBIN)
+                                : read_output(program, nvrtcGetPTXSize, nvrtcGetPTX)};
 }
 } // namespace
 
@@ -103,24 +109,27 @@ int target_architecture(const int compute_capability)
 
 CompiledKernel compile_kernel(const KernelName &name, const int compute_capability)
 {
+  return compile_kernels({name}, compute_capability);
+}
+
+CompiledKernel compile_kernels(const std::vector<KernelName> &names, const int compute_capability)
+{
   const int architecture = target_architecture(compute_capability);
   const bool machine_code = architecture == compute_capability;
   const std::string target =
       (machine_code ? "-arch=sm_" : "-arch=compute_") + std::to_string(architecture);
   const std::vector<const char *> options = {target.c_str(), "-std=c++17", "-default-device"};
 
-  const std::vector<SourceFile> files = name.included_files();
-  std::string recipe = std::to_string(nvrtc_version()) + name.instantiation;
+  const std::vector<SourceFile> files = names[0].included_files();
+  std::string recipe = std::to_string(nvrtc_version());
+  for (const KernelName &name : names)
+    recipe += name.instantiation;
   for (const char *option : options)
     recipe += option;
   for (const SourceFile &file : files)
     recipe += file.text;
 
-  const KernelCacheEntry entry(recipe);
-  if (const auto cached = entry.read())
-    return *cached;
-  CompiledKernel kernel = run_nvrtc(name, files, options, machine_code);
-  entry.write(kernel);
-  return kernel;
+  return KernelCacheEntry(recipe).read_or_make(
+      [&] { return run_nvrtc(names, files, options, machine_code); });
 }
 } // namespace lobatto::internal

@@ -9,7 +9,7 @@ namespace lobatto::internal
 {
 struct CompiledKernel
 {
-  /// The function's mangled name.
+  /// The mangled name of each function, with spaces between them.
   std::string symbol;
   /// Machine code, or PTX for a GPU that is newer than the toolkit.
   std::string image;
@@ -27,4 +27,7 @@ int target_architecture(int compute_capability);
 /// Compiles with NVRTC for a compute capability such as 90, or reads the disk cache. Needs no GPU.
 /// Throws with the compiler's message.
 CompiledKernel compile_kernel(const KernelName &name, int compute_capability);
+
+/// The same for several instantiations from the same files, as one program.
+CompiledKernel compile_kernels(const std::vector<KernelName> &names, int compute_capability);
 } // namespace lobatto::internal

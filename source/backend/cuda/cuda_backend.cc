@@ -1,10 +1,13 @@
-#include "backend/cuda/compiler.h"
+#include "backend/cuda/block_cache.h"
+#include "backend/cuda/compile_queue.h"
 #include "backend/cuda/driver.h"
 #include "backend/cuda/gpu.h"
 #include "base/fail.h"
+#include "base/phases.h"
 
 #include <algorithm>
 #include <deque>
+#include <sstream>
 
 namespace lobatto::internal
 {
@@ -24,6 +27,7 @@ public:
   CudaBackend(const CUdevice device, CUcontext context) : device(device), context(context)
   {
     load({"backend/cuda/kernels/probe.cuh", "lobatto::internal::probe_kernel"});
+    finish_kernels();
     // A blocking stream, so that a user's kernels on the default stream are ordered with ours.
     check(current()->cuStreamCreate(&stream, CU_STREAM_DEFAULT));
     check(current()->cuEventCreate(&event, CU_EVENT_DISABLE_TIMING));
@@ -47,7 +51,8 @@ public:
   void download(void *destination, const void *source, const std::size_t bytes) override
   {
     copy(destination, source, bytes);
-    synchronize();
+    if (bytes > 0)
+      synchronize();
   }
 
   void copy(void *destination, const void *source, const std::size_t bytes) override
@@ -90,6 +95,18 @@ public:
     return [this, owner] { check(current()->cuGraphLaunch(owner.get(), stream)); };
   }
 
+  void pin(void *memory, const std::size_t bytes) override
+  {
+    current()->cuMemHostRegister(memory, bytes, 0); // copies work without it, only slower
+  }
+
+  void finish_kernels() override
+  {
+    load_waiting();
+    if (unreported)
+      std::rethrow_exception(std::exchange(unreported, nullptr));
+  }
+
   void run_in_context(const std::function<void()> &calls) override
   {
     const ContextScope scope = current();
@@ -100,6 +117,8 @@ public:
   void launch(Kernel kernel, const LaunchShape &shape, const void *argument) override
   {
     auto &function = *static_cast<Function *>(kernel);
+    if (function.handle == nullptr)
+      prepare(function);
     if (shape.shared_bytes > function.allowed_shared_bytes) {
       require(shape.shared_bytes <= device_limits.shared_bytes_per_block, "A kernel needs ",
               shape.shared_bytes, " bytes of shared memory, but the GPU has ",
@@ -118,21 +137,76 @@ public:
 private:
   struct Function
   {
+    KernelName name;
+    /// Null while it waits to be compiled, and after an `error`.
+    CUmodule module = nullptr;
+    std::string symbol = {};
+    std::exception_ptr error = nullptr;
+    /// Null until its first launch. The driver loads no code before that.
     CUfunction handle = nullptr;
     std::size_t allowed_shared_bytes = default_shared_bytes;
   };
 
+  bool loads_loops_together() const override { return true; }
+
   Kernel load(const KernelName &name) override
   {
-    const CompiledKernel compiled = compile_kernel(name, driver.compute_capability(device));
-    CUmodule module = nullptr;
-    Function function;
-    check(current()->cuModuleLoadData(&module, compiled.image.data()));
-    check(current()->cuModuleGetFunction(&function.handle, module, compiled.symbol.c_str()));
-    return &functions.emplace_back(function);
+    return waiting.emplace_back(&functions.emplace_back(Function{name}));
+  }
+
+  void load_waiting()
+  {
+    if (waiting.empty())
+      return;
+    const PhaseScope phase(Phase::kernels);
+    const std::vector<Function *> batch = std::exchange(waiting, {});
+    std::vector<KernelName> names;
+    names.reserve(batch.size());
+    for (const Function *function : batch)
+      names.push_back(function->name);
+    for (const CompiledProgram &program : compile_all(names, driver.compute_capability(device)))
+      try {
+        if (program.error)
+          std::rethrow_exception(program.error);
+        CUmodule module = nullptr;
+        check(current()->cuModuleLoadData(&module, program.compiled.image.data()));
+        std::istringstream symbols(program.compiled.symbol);
+        for (const std::size_t member : program.members) {
+          batch[member]->module = module;
+          symbols >> batch[member]->symbol;
+        }
+      } catch (...) {
+        for (const std::size_t member : program.members) {
+          unreported = batch[member]->error = std::current_exception();
+          forget(names[member]);
+        }
+      }
+  }
+
+  void prepare(Function &function)
+  {
+    const PhaseScope phase(Phase::kernels);
+    if (function.module == nullptr && !function.error)
+      load_waiting();
+    if (function.error) {
+      unreported = nullptr;
+      std::rethrow_exception(function.error);
+    }
+    check(
+        current()->cuModuleGetFunction(&function.handle, function.module, function.symbol.c_str()));
   }
 
   void *try_allocate(const std::size_t bytes, const Memory kind) override
+  {
+    return kind == Memory::device ? blocks.take(bytes) : ask_driver(bytes, kind);
+  }
+
+  void deallocate(void *memory, const Memory kind) noexcept override
+  {
+    kind == Memory::device ? blocks.give_back(memory) : return_to_driver(memory, kind);
+  }
+
+  void *ask_driver(const std::size_t bytes, const Memory kind)
   {
     void *host = nullptr;
     CUdeviceptr memory = 0;
@@ -147,7 +221,7 @@ private:
   }
 
   // Errors are ignored: after `main` the driver may have shut down, and freed everything.
-  void deallocate(void *memory, const Memory kind) noexcept override
+  void return_to_driver(void *memory, const Memory kind) noexcept
   {
     const ContextScope scope = current();
     if (scope.status != CUDA_SUCCESS)
@@ -171,6 +245,10 @@ private:
   CUevent event = nullptr;
   Limits device_limits{};
   std::deque<Function> functions;
+  std::vector<Function *> waiting;
+  std::exception_ptr unreported;
+  BlockCache blocks{[this](const std::size_t bytes) { return ask_driver(bytes, Memory::device); },
+                    [this](void *block) { return_to_driver(block, Memory::device); }};
 };
 } // namespace
 

@@ -1,11 +1,14 @@
 #include "backend/cuda/gpu.h"
 
 #include "backend/portable/reduction.h"
+#include "base/phases.h"
 
 #include <boost/algorithm/string/join.hpp>
 #include <boost/core/demangle.hpp>
 
 #include <algorithm>
+#include <cstring>
+#include <deque>
 #include <string_view>
 
 namespace lobatto::internal
@@ -15,25 +18,45 @@ namespace
 /// Appends the embedded files that `text` includes, and so on, unless `files` has them.
 void add_included_files(const std::string_view text, std::vector<SourceFile> &files)
 {
-  for (const SourceFile &file : embedded_sources()) {
-    const auto is_same = [&](const SourceFile &known) {
-      return std::string_view(known.name) == file.name;
-    };
-    if (text.find("#include \"" + std::string(file.name) + '"') != std::string_view::npos &&
-        std::none_of(files.begin(), files.end(), is_same)) {
-      files.push_back(file);
-      add_included_files(file.text, files);
+  constexpr std::string_view directive = "#include \"";
+  for (auto start = text.find(directive); start != std::string_view::npos;
+       start = text.find(directive, start)) {
+    start += directive.size();
+    const auto is_named = [name = text.substr(start, text.find('"', start) - start)](
+                              const SourceFile &file) { return name == file.name; };
+    const auto file = std::find_if(embedded_sources().begin(), embedded_sources().end(), is_named);
+    if (file != embedded_sources().end() && std::none_of(files.begin(), files.end(), is_named)) {
+      files.push_back(*file);
+      add_included_files(file->text, files);
     }
   }
 }
 
-/// "struct Dot" for lobatto::internal::Dot<float>.
-std::string declaration_of(const std::string &type)
+std::deque<LoopName> &registered_loops()
 {
-  const std::string qualified = type.substr(0, type.find('<'));
-  return "struct " + qualified.substr(qualified.rfind(':') + 1);
+  static auto *const loops = new std::deque<LoopName>;
+  return *loops;
+}
+
+/// With the file of elementwise/ that declares its body.
+KernelName kernel_name(const LoopName &loop)
+{
+  const std::string type = type_name(loop.body), qualified = type.substr(0, type.find('<'));
+  const std::string declaration = "\nstruct " + qualified.substr(qualified.rfind(':') + 1);
+  KernelName name{"backend/cuda/kernels/loops.cuh", instantiation_name(loop.function, {type})};
+  for (const SourceFile &file : embedded_sources())
+    if (std::strstr(file.name, "/elementwise/") != nullptr &&
+        (std::strstr(file.text, (declaration + '\n').c_str()) != nullptr ||
+         std::strstr(file.text, (declaration + ' ').c_str()) != nullptr))
+      name.extra_files.push_back(file);
+  return name;
 }
 } // namespace
+
+const LoopName &register_loop(const char *function, const std::type_info &body)
+{
+  return registered_loops().emplace_back(LoopName{function, body});
+}
 
 std::string KernelName::main_text() const
 {
@@ -61,19 +84,24 @@ Gpu::Kernel Gpu::kernel(const KernelName &name)
   return kernels[name.instantiation] = loaded;
 }
 
-Gpu::Kernel Gpu::loop_kernel(const char *function, const std::type_info &body)
+void Gpu::forget(const KernelName &name)
 {
-  Kernel &known = loop_kernels[body];
-  if (known == nullptr) {
-    KernelName name{"backend/cuda/kernels/loops.cuh",
-                    instantiation_name(function, {type_name(body)})};
-    for (const SourceFile &file : embedded_sources())
-      if (std::string_view(file.name).find("/elementwise/") != std::string_view::npos &&
-          std::string_view(file.text).find(declaration_of(type_name(body))) !=
-              std::string_view::npos)
-        name.extra_files.push_back(file);
-    known = kernel(name);
+  const auto known = kernels.extract(name.instantiation);
+  for (auto &loop : loop_kernels)
+    if (known && loop.second == known.mapped())
+      loop.second = nullptr;
+}
+
+Gpu::Kernel Gpu::loop_kernel(const LoopName &loop)
+{
+  if (loop_kernels.empty() && loads_loops_together()) {
+    const PhaseScope phase(Phase::kernels);
+    for (const LoopName &other : registered_loops())
+      loop_kernels[&other] = kernel(kernel_name(other));
   }
+  Kernel &known = loop_kernels[&loop];
+  if (known == nullptr)
+    known = kernel(kernel_name(loop));
   return known;
 }
 
@@ -85,7 +113,7 @@ double *Gpu::reduction_scratch()
   return scratch;
 }
 
-std::string type_name(const std::type_info &type)
+std::string type_name(const std::type_index type)
 {
   return boost::core::demangle(type.name());
 }

@@ -37,6 +37,16 @@ struct KernelName
   std::vector<SourceFile> included_files() const;
 };
 
+/// `function<Body>` of loops.cuh.
+struct LoopName
+{
+  const char *function;
+  std::type_index body;
+};
+
+/// The result lasts, and stands for that loop.
+const LoopName &register_loop(const char *function, const std::type_info &body);
+
 struct LaunchShape
 {
   unsigned int n_blocks = 1;
@@ -64,14 +74,14 @@ public:
 
   virtual Limits limits() const = 0;
 
-  /// Compiles on first use.
+  /// It is compiled once: at the latest by its first launch or by `finish_kernels`, which throw if
+  /// it is in error.
   Kernel kernel(const KernelName &name);
 
   /// `argument` points to the kernel's struct, which is copied.
   virtual void launch(Kernel kernel, const LaunchShape &shape, const void *argument) = 0;
 
-  /// The kernel `function<Body>` of loops.cuh.
-  Kernel loop_kernel(const char *function, const std::type_info &body);
+  Kernel loop_kernel(const LoopName &loop);
 
   static constexpr unsigned int max_reduction_blocks = 2048;
 
@@ -81,14 +91,20 @@ public:
 protected:
   virtual Kernel load(const KernelName &name) = 0;
 
+  /// Whether it takes less time to load all of the program's loops than some of them one by one.
+  virtual bool loads_loops_together() const { return false; }
+
+  /// So that it is loaded again when it is next asked for.
+  void forget(const KernelName &name);
+
 private:
   std::map<std::string, Kernel> kernels;
-  std::map<std::type_index, Kernel> loop_kernels;
+  std::map<const LoopName *, Kernel> loop_kernels;
   double *scratch = nullptr;
 };
 
 /// The type as it is written in kernel text.
-std::string type_name(const std::type_info &type);
+std::string type_name(std::type_index type);
 
 /// "lobatto::internal::function<a, b, …>"
 std::string instantiation_name(const std::string &function,

@@ -2,6 +2,8 @@
 
 #include "base/fail.h"
 
+#include <algorithm>
+
 namespace lobatto::internal
 {
 namespace
@@ -41,6 +43,19 @@ GpuChoice choose_gpu(const unsigned int rank_on_node)
       note(card_label(survey, ordinal) + " " + card.obstacle, true);
   }
   return choice;
+}
+
+CardToShare card_to_share(const unsigned int rank_on_node, const unsigned int n_ranks_on_node)
+{
+  std::vector<std::string> usable;
+  for (const CudaCard &card : survey_cuda().cards)
+    if (card.obstacle.empty())
+      usable.push_back(card.uuid);
+  if (usable.empty())
+    return {};
+  const unsigned int turn =
+      rank_on_node * std::min<unsigned int>(usable.size(), n_ranks_on_node) / n_ranks_on_node;
+  return {usable[turn], turn};
 }
 
 std::shared_ptr<Backend> cuda_backend(const int ordinal)

@@ -18,6 +18,17 @@ struct GpuChoice
 /// next.
 GpuChoice choose_gpu(unsigned int rank_on_node);
 
+struct CardToShare
+{
+  /// Empty if no GPU can be used.
+  std::string uuid;
+  /// The argument with which `choose_gpu` tries it first.
+  unsigned int turn = 0;
+};
+
+/// Gives each GPU consecutive ranks of a node, whose cells are neighbours. It opens none.
+CardToShare card_to_share(unsigned int rank_on_node, unsigned int n_ranks_on_node);
+
 /// Throws with the reason if that GPU cannot be used.
 std::shared_ptr<Backend> cuda_backend(int ordinal);
 } // namespace lobatto::internal

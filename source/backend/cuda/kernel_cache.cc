@@ -1,9 +1,14 @@
 #include "backend/cuda/kernel_cache.h"
 
+#include <fcntl.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <array>
 #include <cstdlib>
 #include <fstream>
-#include <iterator>
 #include <random>
+#include <sstream>
 
 namespace lobatto::internal
 {
@@ -38,6 +43,36 @@ std::filesystem::path cache_folder()
       return std::filesystem::path(folder) / below;
   return {};
 }
+
+/// It has the node in its name, since a network's file system may lock slowly or not at all. The
+/// system ends the lock with its process. Without one, the work is only done twice.
+class NodeLock
+{
+public:
+  explicit NodeLock(const std::filesystem::path &entry)
+  {
+    std::array<char, 256> node{};
+    gethostname(node.data(), node.size() - 1);
+    path = entry.string() + '.' + digest(node.data()) + ".lock";
+    std::error_code ignored;
+    std::filesystem::create_directories(path.parent_path(), ignored);
+    descriptor = open(path.c_str(), O_CREAT | O_RDWR | O_CLOEXEC, 0666);
+    flock(descriptor, LOCK_EX);
+  }
+
+  NodeLock(const NodeLock &) = delete;
+  NodeLock &operator=(const NodeLock &) = delete;
+
+  ~NodeLock()
+  {
+    unlink(path.c_str());
+    close(descriptor);
+  }
+
+private:
+  std::filesystem::path path;
+  int descriptor;
+};
 } // namespace
 
 KernelCacheEntry::KernelCacheEntry(const std::string &recipe)
@@ -57,9 +92,25 @@ std::optional<CompiledKernel> KernelCacheEntry::read() const
   CompiledKernel kernel;
   std::getline(file, checksum);
   std::getline(file, kernel.symbol);
-  kernel.image.assign(std::istreambuf_iterator<char>(file), {});
+  std::ostringstream image;
+  image << file.rdbuf();
+  kernel.image = image.str();
   if (checksum != digest(kernel.symbol + kernel.image))
     return std::nullopt;
+  return kernel;
+}
+
+CompiledKernel KernelCacheEntry::read_or_make(const std::function<CompiledKernel()> &make) const
+{
+  if (path.empty())
+    return make();
+  if (std::optional<CompiledKernel> known = read())
+    return std::move(*known);
+  const NodeLock lock(path);
+  if (std::optional<CompiledKernel> just_made = read())
+    return std::move(*just_made);
+  CompiledKernel kernel = make();
+  write(kernel);
   return kernel;
 }
 

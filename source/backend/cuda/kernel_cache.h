@@ -3,6 +3,7 @@
 #include "backend/cuda/compiler.h"
 
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 
@@ -19,6 +20,9 @@ public:
 
   std::optional<CompiledKernel> read() const;
   void write(const CompiledKernel &kernel) const;
+
+  /// Of the processes on a node that miss the same entry, one makes it while the others wait.
+  CompiledKernel read_or_make(const std::function<CompiledKernel()> &make) const;
 
 private:
   std::filesystem::path path;

@@ -44,11 +44,14 @@ std::string obstacle_of(const Driver &driver, const CUdevice device)
 
 CudaCard survey_card(const Driver &driver, const int ordinal)
 {
-  CudaCard card{"unknown", ""};
+  CudaCard card{"unknown", "", ""};
   try {
     CUdevice device = 0;
     driver.check(driver.cuDeviceGet(&device, ordinal));
     card.name = driver.device_name(device);
+    CUuuid uuid{};
+    driver.check(driver.cuDeviceGetUuid(&uuid, device));
+    card.uuid.assign(uuid.bytes, sizeof(uuid.bytes));
     card.obstacle = obstacle_of(driver, device);
   } catch (const std::exception &error) {
     card.obstacle = "does not answer: " + as_clause(error);

@@ -2,6 +2,7 @@
 
 #include "backend/portable/local_vector.h"
 #include "backend/portable/random.h"
+#include "backend/portable/reduction.h"
 #include "backend/portable/update.h"
 
 namespace lobatto::internal
@@ -96,15 +97,50 @@ template <typename Number>
 struct AddCellNoise
 {
   LocalVector<Number> y;
-  const Index *indices;
+  // By place.
+  const Index *indices, *cells;
   const unsigned long long *cell_seeds;
-  Size n_cell_dofs;
+  Index width;
 
-  void operator()(const Size i) const
+  void operator()(const Size place, const Columns columns) const
   {
-    if (indices[i] != no_index)
-      atomic_add(&y[indices[i]],
-                 static_cast<Number>(noise(cell_seeds[i / n_cell_dofs] + i % n_cell_dofs)));
+    if (cells[place] == no_index)
+      return;
+    const unsigned long long seed = cell_seeds[cells[place]];
+    for (Index i = columns.first; i < width; i += columns.step)
+      if (const Index index = indices[place * width + i]; index != no_index)
+        atomic_add(&y[index], static_cast<Number>(noise(seed + i)));
+  }
+};
+
+struct CountUp
+{
+  Index *numbers;
+
+  void operator()(const Size i) const { numbers[i] = Index(i); }
+};
+
+/// For elements with no slots: takes the last product, if there was one, and sets up the next. That
+/// is with the unit vector of the DoF at `node`, which the element may have at other nodes too.
+template <typename Number>
+struct ProbeNode
+{
+  const Index *indices;
+  Index width, node;
+  Number *in, *out;
+  LocalVector<Number> diagonal;
+
+  void operator()(const Size element, const Columns columns) const
+  {
+    const Size first = element * width;
+    const Index probed = node < width ? indices[first + node] : no_index;
+    for (Index i = columns.first; i < width; i += columns.step) {
+      const Index index = indices[first + i];
+      if (i + 1 == node && index != no_index)
+        atomic_add(&diagonal[index], out[first + i]);
+      in[first + i] = index == probed && index != no_index ? 1 : 0;
+      out[first + i] = 0;
+    }
   }
 };
 

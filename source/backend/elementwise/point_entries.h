@@ -49,6 +49,33 @@ struct AveragePoints
   }
 };
 
+/// Between a back end's arrays and rows of [point][entry], one for each element at `places`.
+template <typename Number>
+struct CopyPoints
+{
+  Number *arrays;
+  PointLayout layout;
+  Size stride;
+  Index n_entries;
+  const Index *places;
+  double *rows;
+  bool to_rows;
+
+  void operator()(const Size r, const Columns columns) const
+  {
+    Number *first = arrays + layout.position(places[r], 0);
+    for (Index point = columns.first; point < layout.n_points; point += columns.step) {
+      Number *entries = first + Size(layout.order(point)) * layout.lanes;
+      double *row = rows + (r * layout.n_points + point) * n_entries;
+      for (Index k = 0; k < n_entries; ++k)
+        if (to_rows)
+          row[k] = entries[k * stride];
+        else
+          entries[k * stride] = static_cast<Number>(row[k]);
+    }
+  }
+};
+
 template <typename Number>
 struct LargestDifference : Maximum
 {

@@ -112,16 +112,6 @@ struct ScaledCopyAndLargest : Maximum
   }
 };
 
-template <typename Number>
-struct GatherAsDouble
-{
-  double *y;
-  const Number *x;
-  const Index *positions;
-
-  void operator()(const Size i) const { y[i] = x[positions[i]]; }
-};
-
 /// y += matrix · x
 template <typename Number>
 struct DenseProduct

@@ -8,9 +8,12 @@
 #ifdef __CUDACC_RTC__
 #define LOBATTO_INLINE __forceinline__
 #define LOBATTO_UNROLL _Pragma("unroll")
+// For loops of set-up, which would take NVRTC far longer to unroll than that could save.
+#define LOBATTO_ROLLED _Pragma("unroll 1")
 #else
 #define LOBATTO_INLINE inline __attribute__((always_inline))
 #define LOBATTO_UNROLL
+#define LOBATTO_ROLLED
 #endif
 
 namespace lobatto::internal
@@ -53,6 +56,17 @@ void raise_atomically(Number *target, const Number value)
     atomicMax(reinterpret_cast<int *>(target), __float_as_int(value));
   else
     atomicMax(reinterpret_cast<long long *>(target), __double_as_longlong(value));
+#else
+  *target = value;
+#endif
+}
+
+LOBATTO_INLINE void lower_atomically(Index *target, const Index value)
+{
+  if (value >= *target)
+    return;
+#ifdef __CUDACC_RTC__
+  atomicMin(target, value);
 #else
   *target = value;
 #endif

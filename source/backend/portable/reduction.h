@@ -17,6 +17,15 @@ struct Maximum
 
 constexpr int max_reduction_results = 4;
 
+/// The part of a row that one call of a body does: every `step`-th column from `first` on.
+struct Columns
+{
+  Index first, step;
+};
+
+/// On a GPU a warp shares a row, so that it reads neighbouring entries.
+constexpr Index threads_per_row = 32;
+
 template <typename Body>
 struct Loop
 {

@@ -14,6 +14,14 @@ __global__ void for_each_kernel(const Loop<Body> loop)
     loop.body(i);
 }
 
+template <typename Body>
+__global__ void for_rows_kernel(const Loop<Body> loop)
+{
+  const Size row = (Size(blockIdx.x) * blockDim.x + threadIdx.x) / threads_per_row;
+  if (row < loop.n)
+    loop.body(row, Columns{threadIdx.x % threads_per_row, threads_per_row});
+}
+
 /// Threads stride over the entries. Each block, whose size is a power of two, writes its own
 /// results, so that their order of summation is fixed.
 template <typename Body>
