@@ -31,6 +31,8 @@ struct Run
 
 void time_product(const Run &run, Problem &scalar_problem);
 void time_solve(const Run &run, const Problem &problem);
+void time_wait(const Run &run, const Problem &problem);
+void time_adaptive_loop(const Run &run, unsigned int degree, double final_size);
 void time_trilinos_amg(const Run &run, const Problem &problem);
 void time_bisection(const Run &run, std::size_t n_rows);
 void time_sparse_matrix(const Run &run, double n_entries, unsigned int block_size);

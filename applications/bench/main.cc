@@ -39,13 +39,17 @@ std::vector<double> sizes_or(const Options &options, const double default_size)
 lobatto::Device device_named(const std::string &name)
 {
   if (name == "auto")
-    return lobatto::Device::automatic();
+    return lobatto::Device::automatic(MPI_COMM_WORLD);
   return name == "cpu" ? lobatto::Device::cpu() : lobatto::Device::cuda();
 }
 
 std::vector<Run> list_runs(const Options &options, Report &report, const bool on_meshes)
 {
   std::vector<Run> runs;
+  const std::vector<std::string> only_double = {"double"};
+  const auto is_program = [](const std::string &name) {
+    return name == "wait" || name == "adaptive";
+  };
   const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
     runs.push_back({options, report, kernel, precision, device, Stopwatch(device)});
   };
@@ -54,7 +58,7 @@ std::vector<Run> list_runs(const Options &options, Report &report, const bool on
       add(kernel, "double", lobatto::Device::cpu());
     else if (needs_mesh(kernel) == on_meshes)
       for (const std::string &device : options.devices)
-        for (const std::string &precision : options.precisions)
+        for (const std::string &precision : is_program(kernel) ? only_double : options.precisions)
           add(kernel, precision, device_named(device));
   return runs;
 }
@@ -86,6 +90,8 @@ void run_on_meshes(const Options &options, Report &report)
     for (const Run &run : runs)
       if (run.kernel == "solve")
         time_solve(run, *problem);
+      else if (run.kernel == "wait")
+        time_wait(run, *problem);
       else if (run.kernel == "trilinos-amg")
         time_trilinos_amg(run, *problem);
       else
@@ -100,6 +106,10 @@ void run_without_meshes(const Options &options, Report &report)
     if (run.kernel == "bisection")
       for (const double size : sizes_or(options, 2000))
         time_bisection(run, static_cast<std::size_t>(size));
+    else if (run.kernel == "adaptive")
+      for (const unsigned int degree : options.degrees)
+        for (const double size : sizes_or(options, 2e6))
+          time_adaptive_loop(run, degree, size);
     else
       for (const double size : sizes_or(options, 1e7))
         for (const unsigned int block_size : options.block_sizes)

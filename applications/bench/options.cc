@@ -15,6 +15,7 @@ and all combinations run. Each mesh is built once.
   --kernel LIST     products: laplace (default), variable-laplace, mass, helmholtz,
                     elasticity, gradient, and CEED's bp1, bp3 and bp5
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
+                    whole programs: wait, and adaptive, which makes its own mesh
                     without a mesh: bisection, scaling, sparse-vmult
   --mesh LIST       cube (default), distorted (default for CEED), shell,
                     refined-ball, kershaw, or the name of a mesh file
@@ -24,10 +25,12 @@ and all combinations run. Each mesh is built once.
                     bisection (2000); the entries of a sparse matrix (1e7)
   --refine LIST     global refinements of a mesh file (default 0)
   --precision LIST  double (default) or float
-  --device LIST     auto (default), cpu or cuda
+  --device LIST     auto (default), where ranks with one GPU act as one; cpu; or
+                    cuda, where each rank uses the GPU by itself
   --smoother-degree LIST   for solve (default: Multigrid's own)
   --block-size LIST        for scaling and sparse-vmult (default 1)
-  --summary         print Multigrid's levels and their times to standard error
+  --summary         print Multigrid's levels and their times to standard error;
+                    for wait, add rows with the phases of set-up
   --format FORMAT   table (default) or json
   --lock FILE       take turns at the device with other processes that name this file
   --help
@@ -37,12 +40,12 @@ namespace
 {
 using Words = std::vector<std::string>;
 
-const Words kernels_on_meshes = {"laplace",     "variable-laplace",
-                                 "mass",        "helmholtz",
-                                 "elasticity",  "gradient",
-                                 "bp1",         "bp3",
-                                 "bp5",         "solve",
-                                 "trilinos-amg"};
+const Words kernels_on_meshes = {"laplace",      "variable-laplace",
+                                 "mass",         "helmholtz",
+                                 "elasticity",   "gradient",
+                                 "bp1",          "bp3",
+                                 "bp5",          "solve",
+                                 "trilinos-amg", "wait"};
 
 bool contains(const Words &words, const std::string &word)
 {
@@ -108,7 +111,7 @@ void apply(Options &options, const Argument &argument)
   const std::string &option = argument.option;
   if (option == "--kernel") {
     Words kernels = kernels_on_meshes;
-    kernels.insert(kernels.end(), {"bisection", "scaling", "sparse-vmult"});
+    kernels.insert(kernels.end(), {"adaptive", "bisection", "scaling", "sparse-vmult"});
     options.kernels = argument.among(kernels);
   } else if (option == "--mesh")
     options.meshes = argument.items();

@@ -7,7 +7,6 @@
 #include <lobatto/solver_cg.h>
 
 #include <deal.II/base/quadrature_lib.h>
-#include <deal.II/base/utilities.h>
 
 #include <deal.II/lac/solver_cg.h>
 #include <deal.II/lac/trilinos_precondition.h>
@@ -25,13 +24,6 @@ constexpr unsigned int max_iterations = 1000;
 
 /// The solver's own residual is updated, and drifts from the true one by rounding.
 constexpr double allowed_drift = 2;
-
-double peak_host_bytes()
-{
-  dealii::Utilities::System::MemoryStats kibibytes{};
-  dealii::Utilities::System::get_memory_stats(kibibytes);
-  return sum_over_ranks(1024. * double(kibibytes.VmHWM));
-}
 
 template <typename Matrix, typename Vector>
 double relative_residual(const Matrix &matrix, const Vector &x, const Vector &b)

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <mpi.h>
 #include <sys/file.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -64,6 +65,13 @@ double Stopwatch::median(const Work &work, const Work &wait) const
     sample = time_batch(batch_size);
   std::sort(samples.begin(), samples.end());
   return samples[samples.size() / 2] / batch_size;
+}
+
+double peak_host_bytes()
+{
+  rusage usage{};
+  getrusage(RUSAGE_SELF, &usage);
+  return sum_over_ranks(1024. * double(usage.ru_maxrss));
 }
 
 double sum_over_ranks(double value)

@@ -49,4 +49,7 @@ private:
 };
 
 double sum_over_ranks(double value);
+
+/// The sum of each process's largest resident memory so far.
+double peak_host_bytes();
 } // namespace bench

@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <locale>
 #include <ostream>
+#include <utility>
 
 namespace solve
 {
@@ -72,7 +73,10 @@ void write_json(std::ostream &out, const CycleResult &cycle)
   if (cycle.errors)
     out << R"(, "l2_error": )" << json_number(cycle.errors->l2) << R"(, "h1_seminorm_error": )"
         << json_number(cycle.errors->h1_seminorm);
-  out << '}';
+  const char *separator = R"(, "setup_phases": {)";
+  for (const auto &[name, seconds] : cycle.setup_phases)
+    out << std::exchange(separator, ", ") << json_string(name) << ": " << seconds;
+  out << "}}";
 }
 } // namespace
 

@@ -2,6 +2,8 @@
 
 #include "settings.h"
 
+#include <lobatto/setup_timer.h>
+
 #include <cstdint>
 #include <iosfwd>
 
@@ -28,6 +30,7 @@ struct CycleResult
   std::uint64_t n_dofs = 0;
   Convergence convergence;
   double setup_seconds = 0;
+  std::vector<lobatto::SetupTimer::Phase> setup_phases;
   double solve_seconds = 0;
   /// Of each component.
   std::vector<double> integral;

@@ -26,12 +26,11 @@ using namespace dealii;
 
 lobatto::Device choose_device(const std::string &name)
 {
-  std::optional<lobatto::Device> device;
+  std::optional<lobatto::Device> device =
+      name == "cpu" ? lobatto::Device::cpu() : lobatto::Device::automatic(MPI_COMM_WORLD);
   agree_on_errors([&] {
-    if (name == "cpu")
-      device = lobatto::Device::cpu();
-    else
-      device = name == "cuda" ? lobatto::Device::cuda() : lobatto::Device::automatic();
+    if (name == "cuda" && !device->is_gpu())
+      device = lobatto::Device::cuda();
   });
   return *device;
 }
@@ -148,6 +147,7 @@ private:
     values.reinit(dof_handler.locally_owned_dofs(),
                   DoFTools::extract_locally_relevant_dofs(dof_handler), MPI_COMM_WORLD);
 
+    const lobatto::SetupTimer timer;
     const lobatto::Space space(device, *mapping, dof_handler, constraints);
     const lobatto::Operator<double> A(space, equation.physics(domain, space));
     lobatto::Vector<double> b = A.compute_right_hand_side(equation.load(domain, space));
@@ -161,6 +161,7 @@ private:
     const lobatto::Multigrid<double> M(A, multigrid_data);
     lobatto::Vector<double> x(space);
     result.setup_seconds = MPI_Wtime() - start;
+    result.setup_phases = timer.phases();
 
     announce("solving");
     result.convergence = solve_to_tolerance({A, M, b, ones, is_singular}, x, settings.solver);

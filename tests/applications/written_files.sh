@@ -11,7 +11,8 @@ cp layers-2.2.msh "$mesh"
 solve layers.prm --mesh "$mesh" --output out/u.vtu --summary out/run.json >log
 count_cells out/u.vtu
 grep -ao 'Name="\(u\|material_id\)"' out/u.vtu | sort -ur
-sed -E 's/("(device|ranks|iterations|residual|s[a-z]*_seconds)": )("[^"]*"|[^,]*)/\1_/g' out/run.json
+sed -E 's/("(device|ranks|iterations|residual|s[a-z]*_seconds)": )("[^"]*"|[^,]*)/\1_/g
+  s/("setup_phases": .)("[a-z-]+": [0-9.e-]+(, )?)+/\1_/' out/run.json
 
 solve layers.prm --output 'out/R&D.pvtu' >log
 mapfile -t pieces < <(sed -n 's|.*Source="\(.*\)".*|out/\1|p' 'out/R&D.pvtu' | sed 's/&amp;/\&/')

@@ -68,7 +68,8 @@ Vector<double> solve_with_lobatto(const Problem &problem)
   VectorTools::interpolate_boundary_values(mapping, dof_handler, 0, boundary_values, constraints);
   constraints.close();
 
-  const lobatto::Space space(lobatto::Device::automatic(), mapping, dof_handler, constraints);
+  const lobatto::Space space(lobatto::Device::automatic(MPI_COMM_WORLD), mapping, dof_handler,
+                             constraints);
   const lobatto::Operator<double> A(space, lobatto::Laplace());
   const lobatto::Multigrid<double> M(A);
   const lobatto::Vector<double> b = A.compute_right_hand_side({source});

@@ -53,7 +53,8 @@ HostVector solve(const Mapping<2> &mapping, const DoFHandler<2> &dof_handler)
   constraints.close();
 
   // A space belongs to one mesh, so these three are built anew in each cycle.
-  const lobatto::Space space(lobatto::Device::automatic(), mapping, dof_handler, constraints);
+  const lobatto::Space space(lobatto::Device::automatic(MPI_COMM_WORLD), mapping, dof_handler,
+                             constraints);
   const lobatto::Operator<double> A(space, lobatto::Laplace(coefficient));
   const lobatto::Multigrid<double> M(A);
 

@@ -42,7 +42,7 @@ int main(int argc, char **argv)
   GridGenerator::hyper_shell(mesh, Point<2>(), 1, 2, 12);
   mesh.refine_global(3);
   const MappingQ<2> mapping(4);
-  const auto device = lobatto::Device::automatic();
+  const auto device = lobatto::Device::automatic(MPI_COMM_WORLD);
 
   // Level l has the degree 2^l.
   const unsigned int top = 2;

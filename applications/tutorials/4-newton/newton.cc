@@ -70,7 +70,8 @@ int main(int argc, char **argv)
   DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
   constraints.close();
 
-  const lobatto::Space space(lobatto::Device::automatic(), mapping, dof_handler, constraints);
+  const lobatto::Space space(lobatto::Device::automatic(MPI_COMM_WORLD), mapping, dof_handler,
+                             constraints);
   Vector<double> solution(dof_handler.n_dofs());
   solve(space).copy_to(solution);
   std::cout << "u at the centre: " << solution.linfty_norm() << '\n';

@@ -56,7 +56,7 @@ int main(int argc, char **argv)
   assemble(matrix, rhs);
 
   // A becomes L A R. Without that, the norm of the residual would see the largest rows only.
-  lobatto::SparseMatrix<double> A(lobatto::Device::automatic(), matrix);
+  lobatto::SparseMatrix<double> A(lobatto::Device::automatic(MPI_COMM_WORLD), matrix);
   const auto [left, right] = A.equilibrate();
 
   // Lanczos steps and bisection find both ends of the spectrum.
