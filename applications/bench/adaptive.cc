@@ -1,5 +1,5 @@
-// All of an adaptive program, deal.II's part included: once with Lobatto, and once with an assembled
-// matrix and Trilinos's AMG.
+// All of an adaptive program, deal.II's part included: once with Lobatto, and once with an
+// assembled matrix and Trilinos's AMG.
 
 #include "benchmarks.h"
 #include "problem.h"
