@@ -23,11 +23,12 @@ sed 's/Value = 1/Value = 1 \/ (x - 2)/' layers.prm >bad.prm
 refused_with 'must be finite' bad.prm --output out/u.vtu --summary out/run.json
 diff -r before out && echo "The folder is unchanged."
 
-# A limit on the size of files stands in for a full disk. MPI's shared memory must stay below it.
+# A limit on the size of files stands in for a full disk. MPI's shared memory must stay below it, and
+# that of a shared GPU would not.
 (
   export OMPI_MCA_btl_vader_segment_size=2097152 OMPI_MCA_btl_sm_segment_size=2097152
   LAUNCH="$LAUNCH env --ignore-signal=XFSZ prlimit --fsize=2500000"
-  refused layers.prm --refine 6 --degree 4 --output out/u.vtu | sed 's|/.*/out/|out/|'
+  refused layers.prm --device cpu --refine 6 --degree 4 --output out/u.vtu | sed 's|/.*/out/|out/|'
 )
 diff -r before out && echo "The folder is unchanged."
 
