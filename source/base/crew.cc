@@ -1,51 +1,34 @@
 #include "base/crew.h"
 
 #include "base/fail.h"
+#include "base/phases.h"
+#include "base/shared_counter.h"
 #include "base/shared_memory.h"
 
 #include <algorithm>
 #include <array>
-#include <atomic>
-#include <chrono>
 #include <cstring>
-#include <thread>
 
 namespace lobatto::internal
 {
 namespace
 {
-/// Polls gently at first, which covers the waits within a solve, and then sleeps.
-template <typename Condition>
-void wait_until(MPI_Comm communicator, const Condition &is_done)
+// How long a rank polls before it sleeps. Waking takes a tenth of a millisecond, which the waits
+// within a solve or a copy should not pay. In the phases where the leader's own core is at work,
+// that needs the rest more.
+constexpr std::chrono::microseconds long_patience(5000), short_patience(100);
+
+std::chrono::microseconds patience_with_leader()
 {
-  using namespace std::chrono_literals;
-  if (is_done())
-    return;
-  const auto bedtime = std::chrono::steady_clock::now() + 5ms;
-  for (unsigned int poll = 1; !is_done(); ++poll) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
-    if (poll % 64 != 0)
-      continue;
-    if (std::chrono::steady_clock::now() < bedtime) {
-      std::this_thread::yield();
-      continue;
-    }
-    // The program's own messages may need this rank.
-    int ignored = 0;
-    MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, communicator, &ignored, MPI_STATUS_IGNORE);
-    std::this_thread::sleep_for(50us);
-  }
+  const Phase phase = current_phase();
+  return phase == Phase::none || phase == Phase::eigenvalues ? long_patience : short_patience;
 }
 } // namespace
 
 /// Of the slots that have passed between a member and the leader.
 struct Crew::Counters
 {
-  alignas(128) std::atomic<std::uint64_t> filled{0};
-  alignas(128) std::atomic<std::uint64_t> emptied{0};
-  static_assert(std::atomic<std::uint64_t>::is_always_lock_free, "Processes share them.");
+  SharedCounter filled, emptied;
 };
 
 /// One stream, as one member sees it.
@@ -65,13 +48,13 @@ public:
     if (!long_row.empty())
       guarded([&] { stream.fill(first, count, long_row.data()); });
     for (std::size_t done = 0; done < count * row_bytes; done += crew.slot_bytes) {
-      wait_until(crew.members, [&] { return counters.filled - counters.emptied < n_slots; });
-      char *to = slot(other, counters.filled);
+      counters.emptied.wait_for(counters.filled.value() + 1 - n_slots, long_patience, crew.members);
+      char *to = slot(other, counters.filled.value());
       if (long_row.empty())
         guarded([&] { stream.fill(first, count, to); });
       else
         std::memcpy(to, &long_row[done], std::min(crew.slot_bytes, row_bytes - done));
-      counters.filled += 1;
+      counters.filled.raise();
     }
   }
 
@@ -79,13 +62,13 @@ public:
   {
     Counters &counters = crew.counters[other];
     for (std::size_t done = 0; done < count * row_bytes; done += crew.slot_bytes) {
-      wait_until(crew.members, [&] { return counters.filled > counters.emptied; });
-      const char *from = slot(other, counters.emptied);
+      counters.filled.wait_for(counters.emptied.value() + 1, long_patience, crew.members);
+      const char *from = slot(other, counters.emptied.value());
       if (long_row.empty())
         guarded([&] { stream.take(first, count, from); });
       else
         std::memcpy(&long_row[done], from, std::min(crew.slot_bytes, row_bytes - done));
-      counters.emptied += 1;
+      counters.emptied.raise();
     }
     if (!long_row.empty())
       guarded([&] { stream.take(first, count, long_row.data()); });
@@ -168,9 +151,9 @@ void Crew::wait_for_leader()
 {
   ++n_calls;
   if (leads())
-    counters[0].filled = n_calls;
+    counters[0].filled.raise();
   else
-    wait_until(members, [&] { return counters[0].filled >= n_calls; });
+    counters[0].filled.wait_for(n_calls, patience_with_leader(), members);
 }
 
 std::exception_ptr Crew::pass(const RowStream &stream, const bool to_leader)

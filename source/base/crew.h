@@ -69,6 +69,6 @@ private:
   /// [member][slot]
   char *slots = nullptr;
   std::size_t slot_bytes = 0;
-  std::uint64_t n_calls = 0;
+  std::uint32_t n_calls = 0;
 };
 } // namespace lobatto::internal

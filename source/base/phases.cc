@@ -35,6 +35,11 @@ PhaseSeconds phase_seconds(const PhaseSeconds &before)
   return seconds;
 }
 
+Phase current_phase()
+{
+  return phase_clock.current;
+}
+
 PhaseScope::PhaseScope(const Phase phase) : outer(phase_clock.enter(phase)) {}
 
 PhaseScope::~PhaseScope()

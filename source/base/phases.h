@@ -32,6 +32,8 @@ using PhaseSeconds = std::array<double, phase_names.size()>;
 /// The wall time that this thread has spent in each phase, less `before`.
 PhaseSeconds phase_seconds(const PhaseSeconds &before = {});
 
+Phase current_phase();
+
 /// Counts its life toward a phase, but for that of the scopes inside it. Work that is only queued
 /// on a GPU counts where it is waited for.
 class PhaseScope

@@ -68,9 +68,11 @@ std::shared_ptr<const Mesh> coarsen_mesh(const Mesh &fine, const Rule &fine_rule
                                          const HostArray<Index> &first_child)
 {
   const int dim = fine.dim;
+  // A child is the surroundings of one coarse point, for which its centre can stand.
+  const Rule child_rule = fine.shapes.is_polynomial() ? Rule{{0.5}, {1.}} : fine_rule;
   const std::array<Matrix, 2> overlaps = {
-      {overlap_weights(rule, fine_rule, 1), overlap_weights(rule, fine_rule, 2)}};
-  ShapeSampler sampler(fine.shapes, fine_rule);
+      {overlap_weights(rule, fine_rule, 1), overlap_weights(rule, child_rule, 2)}};
+  std::array<ShapeSampler, 2> samplers = {{{fine.shapes, fine_rule}, {fine.shapes, child_rule}}};
   Tree tree(first_child.size() - 1);
   CellShapes shapes(dim, rule, {}, tree.size());
   std::vector<std::vector<double>> jacobians(Size(1) << dim);
@@ -87,7 +89,7 @@ std::shared_ptr<const Mesh> coarsen_mesh(const Mesh &fine, const Rule &fine_rule
     }
     std::vector<const double *> children;
     for (Index k = 0; k < n_children; ++k) {
-      jacobians[k] = sampler.jacobians(first + k);
+      jacobians[k] = samplers[merged ? 1 : 0].jacobians(first + k);
       children.push_back(jacobians[k].data());
     }
     std::vector<double> averages =
