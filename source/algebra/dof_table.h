@@ -92,8 +92,8 @@ private:
   OwnedNames owned_names;
   std::vector<GlobalIndex> ghost_names;
   std::vector<int> ghost_owners;
-  /// An open hash table of ghosts, at most half full. The standard one took most of the time of
-  /// reading a rank's cells.
+  /// An open hash table of ghosts, at most half full. Unlike `std::unordered_map`, it needs no
+  /// allocation for each ghost.
   std::vector<Index> ghost_slots = std::vector<Index>(16, no_index);
 };
 } // namespace lobatto::internal

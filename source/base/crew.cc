@@ -13,9 +13,8 @@ namespace lobatto::internal
 {
 namespace
 {
-// How long a rank polls before it sleeps. Waking takes a tenth of a millisecond, which the waits
-// within a solve or a copy should not pay. In the phases where the leader's own core is at work,
-// that needs the rest more.
+// How long a rank polls before it sleeps. The short waits within a solve or a copy should not pay
+// for waking. While the leader sets up, its followers give way sooner.
 constexpr std::chrono::microseconds long_patience(5000), short_patience(100);
 
 std::chrono::microseconds patience_with_leader()
