@@ -53,9 +53,12 @@ set_target_properties(lobatto_api PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 # All below them works on plain arrays.
 file(GLOB algebra_sources CONFIGURE_DEPENDS physics/*.cc algebra/*.cc sparse/*.cc solvers/*.cc)
-file(GLOB space_sources CONFIGURE_DEPENDS mesh/*.cc space/*.cc operators/*.cc multigrid/*.cc)
+file(GLOB space_sources CONFIGURE_DEPENDS mesh/*.cc space/*.cc operators/*.cc)
+file(GLOB multigrid_sources CONFIGURE_DEPENDS smoothers/*.cc multigrid/*.cc)
 add_library(lobatto_core OBJECT
-            ${space_sources} ${backend_sources} ${algebra_sources} "${embedded_sources}")
+            ${multigrid_sources} ${space_sources} ${backend_sources} ${algebra_sources}
+            "${embedded_sources}")
+lobatto_compile_together(lobatto_core multigrid ${multigrid_sources})
 lobatto_compile_together(lobatto_core spaces ${space_sources})
 lobatto_compile_together(lobatto_core algebra ${backend_sources} ${algebra_sources} "${embedded_sources}")
 set_target_properties(lobatto_core PROPERTIES POSITION_INDEPENDENT_CODE ON)

@@ -107,9 +107,11 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
     lobatto::SolverCG<double>(control).solve(system.A, x, system.b, system.M);
   } catch (const dealii::SolverControl::NoConvergence &stop) {
     DeviceVector r(x);
+    const std::string diagnosis = system.M.diagnosis();
     fail("CG did not converge: after ", stop.last_step, " iterations the relative residual is ",
          measure_accuracy(system, x, r).residual,
-         ". See Tolerance and Maximum iterations in Solver.");
+         ". See Tolerance and Maximum iterations in Solver.", diagnosis.empty() ? "" : " ",
+         diagnosis);
   }
   unsigned int n_steps = control.last_step();
   if (n_steps == 0)

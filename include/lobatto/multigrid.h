@@ -5,13 +5,15 @@
 
 #include <iosfwd>
 #include <memory>
+#include <string>
 #include <vector>
 
 namespace lobatto
 {
 /// One V-cycle with Chebyshev smoothing, as a preconditioner for a symmetric positive operator.
 ///
-/// All levels are derived from the operator: lower degrees first, then coarser meshes. Neither
+/// All levels are derived from the operator: lower degrees first, then coarser meshes or
+/// algebraic levels. Each gets the smoother that its cells need. Neither
 /// `distribute_mg_dofs` nor a multigrid hierarchy in the mesh is needed. All calls are collective.
 template <typename Number>
 class Multigrid : public internal::Subscriptor
@@ -21,9 +23,9 @@ public:
 
   explicit Multigrid(const Operator<Number> &matrix, const AdditionalData &data = {});
 
-  /// After `Operator::update`: refreshes coefficients, diagonals, bounds and the coarse solver, and
-  /// keeps the levels. Until then the cycle is that of the old operator. If this throws, the other
-  /// calls do too, until an update succeeds.
+  /// After `Operator::update`: refreshes coefficients, chooses and builds smoothers and algebraic
+  /// levels anew, and keeps the coarse meshes. Until then the cycle is that of the old operator. If
+  /// this throws, the other calls do too, until an update succeeds.
   void update();
 
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;
@@ -44,6 +46,10 @@ public:
 
   /// Writes `summary` as a table, on rank 0. `measure_time` adds the phases of the last set-up.
   void print_summary(std::ostream &out, bool measure_time = false) const;
+
+  /// What about the operator is known to make CG slow with this cycle, and the remedies, as
+  /// sentences. Empty if nothing is. `SolverCG` adds this to its `NoConvergence`.
+  std::string diagnosis() const;
 
 private:
   internal::Hierarchy<Number> &hierarchy() const;

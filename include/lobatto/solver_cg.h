@@ -8,6 +8,9 @@
 
 namespace lobatto
 {
+template <typename Number>
+class Multigrid;
+
 /// Preconditioned conjugate gradients that stay on the device.
 template <typename Number>
 class SolverCG
@@ -19,22 +22,26 @@ public:
   /// Solves from the given `x`. `matrix` and `preconditioner` have a `vmult` on `Vector`.
   /// Collective.
   ///
-  /// Throws `dealii::SolverControl::NoConvergence` when `control` gives up, and `Error` for a
-  /// right-hand side that is not finite or a matrix or preconditioner that is not positive.
+  /// Throws `dealii::SolverControl::NoConvergence` when `control` gives up, with the `diagnosis` of
+  /// a `Multigrid` in its text. Throws `Error` for a right-hand side that is not finite or a matrix
+  /// or preconditioner that is not positive.
   template <typename Matrix, typename Preconditioner>
   void solve(const Matrix &matrix, Vector<Number> &x, const Vector<Number> &b,
              const Preconditioner &preconditioner)
   {
-    iterate(
-        [&](Vector<Number> &dst, const Vector<Number> &src) { matrix.vmult(dst, src); }, x, b,
-        [&](Vector<Number> &dst, const Vector<Number> &src) { preconditioner.vmult(dst, src); });
+    iterate([&](Vector<Number> &dst, const Vector<Number> &src) { matrix.vmult(dst, src); }, x, b,
+            [&](Vector<Number> &dst, const Vector<Number> &src) { preconditioner.vmult(dst, src); },
+            as_multigrid(&preconditioner));
   }
 
 private:
   using Map = std::function<void(Vector<Number> &, const Vector<Number> &)>;
 
+  static const Multigrid<Number> *as_multigrid(const Multigrid<Number> *cycle) { return cycle; }
+  static const Multigrid<Number> *as_multigrid(const void * /*other*/) { return nullptr; }
+
   void iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
-               const Map &preconditioner);
+               const Map &preconditioner, const Multigrid<Number> *multigrid);
 
   dealii::SolverControl &control;
 };

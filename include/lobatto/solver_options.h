@@ -66,6 +66,31 @@ struct MultigridData
     amg
   };
 
+  /// What the Chebyshev iteration of a level inverts.
+  enum class Smoothing {
+    /// Chosen for each level from its cells and coefficients. Hard levels may also get another
+    /// degree and kind, if `smoother` has the default ones.
+    automatic,
+    diagonal,
+    /// Tridiagonal systems along chains of stretched cells, or along a strong direction.
+    lines,
+    /// An approximation of each cell's block, by fast diagonalisation.
+    cells,
+    /// One iteration for each.
+    lines_and_cells
+  };
+
+  /// How the levels go on.
+  enum class Coarsening {
+    automatic,
+    /// Lower degrees, then coarser meshes as far as there are any.
+    geometric,
+    /// Lower degrees, then algebraic levels.
+    algebraic,
+    /// For thin bodies: one coarse level, quadratic through the thickness, and solved directly.
+    through_thickness
+  };
+
   ChebyshevData smoother = {};
 
   Precision level_precision = Precision::automatic;
@@ -85,6 +110,13 @@ struct MultigridData
   /// A coarse level with fewer DoFs than this for each rank gathers onto fewer ranks before it
   /// is coarsened further. 0 stands for 1,000 on the CPU and 100,000 on a GPU.
   unsigned int min_dofs_per_rank = 0;
+
+  Smoothing smoothing = Smoothing::automatic;
+
+  Coarsening coarsening = Coarsening::automatic;
+
+  /// Whether a lower degree fixes each DoF whose function is not zero at a fixed DoF.
+  bool respect_fixed_dofs = true;
 };
 
 /// One row of `Multigrid::summary`.
@@ -100,8 +132,16 @@ struct LevelSummary
   std::size_t bytes = 0;
   /// This level's part of one V-cycle, if it was measured.
   double seconds = 0;
-  /// "Chebyshev", "dense" or "AMG".
+  /// "Chebyshev"; on the last level "dense", "AMG" or "direct".
   std::string method = {};
   bool in_float = false;
+  /// What Chebyshev inverts here: "diagonal", "lines", "cells" or "lines and cells". Empty under a
+  /// direct solver.
+  std::string smoothing = {};
+  unsigned int smoother_degree = 0;
+  /// What set-up measured that led to these choices. Empty on a well-shaped level.
+  std::string reason = {};
+  /// For "AMG": the unknowns of its coarser levels, whose memory and time count toward this row.
+  std::vector<std::uint64_t> algebraic_sizes = {};
 };
 } // namespace lobatto

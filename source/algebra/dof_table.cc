@@ -110,12 +110,7 @@ DofTable::ByRank DofTable::request(const ByRank &ghosts) const
 std::vector<GlobalIndex> DofTable::ask_owners(const ByRank &ghosts,
                                               const std::function<GlobalIndex(Index)> &value) const
 {
-  const ByRank requested = request(ghosts);
-  std::vector<std::vector<GlobalIndex>> replies(ranks.size());
-  for (int rank = 0; rank < ranks.size(); ++rank)
-    for (const Index dof : requested[rank])
-      replies[rank].push_back(value(dof));
-  replies = ranks.exchange(replies);
+  const std::vector<std::vector<GlobalIndex>> replies = fetch(ghosts, value);
   std::vector<GlobalIndex> values(ghost_names.size(), no_name);
   for (int rank = 0; rank < ranks.size(); ++rank)
     for (Size k = 0; k < ghosts[rank].size(); ++k)

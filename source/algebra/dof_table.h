@@ -59,6 +59,18 @@ public:
   /// Tells the owners of `ghosts`. Returns the owned DoFs that each rank has named. Collective.
   ByRank request(const ByRank &ghosts) const;
 
+  /// `value(dof)` on the owner of each of `ghosts`, in their order. Collective.
+  template <typename Value>
+  auto fetch(const ByRank &ghosts, const Value &value) const
+  {
+    const ByRank requested = request(ghosts);
+    std::vector<std::vector<decltype(value(0))>> replies(ranks.size());
+    for (int rank = 0; rank < ranks.size(); ++rank)
+      for (const Index dof : requested[rank])
+        replies[rank].push_back(value(dof));
+    return ranks.exchange(replies);
+  }
+
   /// By ghost: `value(dof)` on its owner for those of `ghosts`, else `no_name`. Collective.
   std::vector<GlobalIndex> ask_owners(const ByRank &ghosts,
                                       const std::function<GlobalIndex(Index)> &value) const;

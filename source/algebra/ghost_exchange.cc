@@ -15,13 +15,13 @@ Memory message_memory(Backend &backend)
 }
 } // namespace
 
-std::vector<Index> entries_at(Backend &backend, const Buffer<Index> &array,
+std::vector<Index> entries_at(Backend &backend, const Index *array,
                               const std::vector<Index> &indices)
 {
   std::vector<Index> entries(indices.size());
   const OnDevice<Index> result(backend, entries.data(), entries.size(), false);
   for_each(backend, entries.size(),
-           Gather<Index>{result.data(), array.data(), OnDevice(backend, indices).data()});
+           Gather<Index>{result.data(), array, OnDevice(backend, indices).data()});
   result.download();
   return entries;
 }
@@ -40,7 +40,7 @@ GhostPlan::GhostPlan(Backend &backend, const std::vector<Index> &n_ghosts_from,
     shared.insert(shared.end(), requested_by[rank].begin(), requested_by[rank].end());
   }
   if (positions != nullptr)
-    shared = entries_at(backend, *positions, shared);
+    shared = entries_at(backend, positions->data(), shared);
   shared_positions = Buffer<Index>(backend, shared);
   if (!shared.empty())
     lowest_shared_position = *std::min_element(shared.begin(), shared.end());

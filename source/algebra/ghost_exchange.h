@@ -36,7 +36,7 @@ struct GhostPlan
 };
 
 /// The entries of a device's array at `indices`.
-std::vector<Index> entries_at(Backend &backend, const Buffer<Index> &array,
+std::vector<Index> entries_at(Backend &backend, const Index *array,
                               const std::vector<Index> &indices);
 
 /// The plan for a table's ghosts, whose positions follow the owned ones: `ghost_positions` gets

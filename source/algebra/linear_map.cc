@@ -21,6 +21,18 @@ void DiagonalMap<Number>::multiply(Number *dst, const Number *x)
   for_each(this->range->backend(), entries.size(), Multiply<Number>{dst, x, entries.data(), 1});
 }
 
+template <typename Number>
+void ScaledMap<Number>::multiply(Number *dst, const Number *x)
+{
+  const VectorLayout &layout = *this->range;
+  for_each(layout.backend(), layout.n_owned, Multiply<Number>{dst, x, before, 1});
+  for_each(
+      layout.backend(), layout.n_owned,
+      UpdateWithCorrection<Number>{{dst, nullptr, nullptr, 1}, nullptr, multiply_core(dst), after});
+}
+
+template class ScaledMap<float>;
+template class ScaledMap<double>;
 template class LinearMap<float>;
 template class LinearMap<double>;
 template class DiagonalMap<float>;

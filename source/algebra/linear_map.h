@@ -67,4 +67,21 @@ public:
 
   const Buffer<Number> entries;
 };
+
+/// diag(after) · core · diag(before). An iteration can fold the two diagonals into passes that it
+/// makes anyway.
+template <typename Number>
+class ScaledMap : public LinearMap<Number>
+{
+public:
+  explicit ScaledMap(const Layout &layout) : LinearMap<Number>(layout, layout) {}
+
+  /// May overwrite `x`. Returns where the result is.
+  virtual const Number *multiply_core(Number *x) = 0;
+
+  void multiply(Number *dst, const Number *x) final;
+
+  /// `after` is null for ones.
+  const Number *before = nullptr, *after = nullptr;
+};
 } // namespace lobatto::internal

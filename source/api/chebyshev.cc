@@ -5,7 +5,7 @@
 
 #include "api/arguments.h"
 #include "operators/matrix_free_operator.h"
-#include "solvers/jacobi_chebyshev.h"
+#include "solvers/chebyshev_set_up.h"
 #include "sparse/assembled_matrix.h"
 
 namespace lobatto
@@ -27,7 +27,7 @@ public:
   {
     require_valid(options);
     matrix->require_symmetric("The Chebyshev iteration");
-    smoother = make_jacobi_chebyshev(matrix, matrix->diagonal(), options);
+    smoother = make_jacobi_chebyshev(matrix, options);
   }
 
   void iterate(Number *dst, const Number *rhs, const bool from_zero)

@@ -1,6 +1,7 @@
 #include <lobatto/multigrid.h>
 
 #include "api/arguments.h"
+#include "multigrid/diagnosis.h"
 #include "multigrid/hierarchy.h"
 
 #include <array>
@@ -66,7 +67,7 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
   if (layout()->communicator.rank() != 0)
     return;
   out << "degree         DoFs  ranks  type    method     eigenvalue bounds        MiB"
-      << (measure_time ? "         ms" : "") << '\n';
+      << (measure_time ? "         ms" : "") << "  smoother\n";
   for (const LevelSummary &level : levels) {
     const auto [low, high] = level.eigenvalue_bounds;
     const std::string bounds = high > 0 ? printed("%.3f to %.3f", low, high) : "";
@@ -76,7 +77,13 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
                    static_cast<double>(level.bytes) / (1 << 20));
     if (measure_time)
       out << printed(" %10.3f", 1e3 * level.seconds);
+    if (!level.smoothing.empty())
+      out << "  " << level.smoother_degree << " x " << level.smoothing;
+    if (!level.reason.empty())
+      out << "  (" << level.reason << ')';
     out << '\n';
+    for (const std::uint64_t size : level.algebraic_sizes)
+      out << printed("%19zu\n", std::size_t(size));
   }
   if (!measure_time)
     return;
@@ -85,6 +92,12 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
     if (const double seconds = hierarchy().seconds.at(k); seconds > 0)
       out << printed(" %s %.1f", phase_names.at(k), 1e3 * seconds);
   out << '\n';
+}
+
+template <typename Number>
+std::string Multigrid<Number>::diagnosis() const
+{
+  return diagnose(*hierarchy().matrix, summary());
 }
 
 template class Multigrid<float>;

@@ -1,5 +1,7 @@
 #include <lobatto/solver_cg.h>
 
+#include <lobatto/multigrid.h>
+
 #include "algebra/norms.h"
 #include "api/arguments.h"
 #include "backend/elementwise/solver_entries.h"
@@ -36,6 +38,26 @@ double bring_into_range(const VectorLayout &layout, Number *vector, const double
   return factor;
 }
 
+class Stalled : public dealii::SolverControl::NoConvergence
+{
+public:
+  Stalled(const unsigned int step, const double residual, std::string diagnosis)
+      : NoConvergence(step, residual), diagnosis(std::move(diagnosis))
+  {
+  }
+
+  void print_info(std::ostream &out) const override
+  {
+    if (diagnosis.empty())
+      return NoConvergence::print_info(out);
+    out << "CG did not converge: after " << last_step << " iterations the residual is "
+        << last_residual << ". " << diagnosis << '\n';
+  }
+
+private:
+  std::string diagnosis;
+};
+
 void require_positive(const double product, const char *what, const unsigned int step)
 {
   require(std::isfinite(product), "The ", what, " gave a number that is not finite, in step ", step,
@@ -48,7 +70,7 @@ void require_positive(const double product, const char *what, const unsigned int
 
 template <typename Number>
 void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
-                               const Map &preconditioner)
+                               const Map &preconditioner, const Multigrid<Number> *multigrid)
 {
   require(Access::layout(b) != nullptr, "The right-hand side is empty. Construct it from a Space.");
   const VectorLayout &layout = *Access::layout(b);
@@ -101,7 +123,7 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
     state = control.check(step, residual);
   }
   AssertThrow(state != dealii::SolverControl::failure,
-              dealii::SolverControl::NoConvergence(step, residual));
+              Stalled(step, residual, multigrid != nullptr ? multigrid->diagnosis() : ""));
 }
 
 template class SolverCG<float>;

@@ -2,7 +2,7 @@
 
 #include "backend/loops.h"
 #include "backend/mirrors.h"
-#include "multigrid/coarse_solver.h"
+#include "base/fail.h"
 #include "multigrid/null_space.h"
 
 #include <cmath>
@@ -66,7 +66,10 @@ BandFactor::BandFactor(const Index n, const std::vector<MatrixEntry> &entries)
     scales[low] += row == column ? value : 0;
   }
   for (double &scale : scales) {
-    require_positive_diagonal_entry(scale);
+    require(
+        scale > 0,
+        "The operator is not positive definite: on the coarsest level it has the diagonal entry ",
+        scale, ".");
     scale = 1 / std::sqrt(scale);
   }
   std::vector<double> matrix(Size(bandwidth + 1) * n);

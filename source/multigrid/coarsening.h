@@ -19,8 +19,9 @@ struct Coarsening
   HostArray<Index> first_child;
 };
 
-/// The same cells with a lower degree. Collective.
-Coarsening lower_degree(const FunctionSpace &fine, int degree);
+/// The same cells with a lower degree. If it `respects_fixed_dofs`, each coarse function that is
+/// not zero at a fixed fine DoF is fixed too. Collective.
+Coarsening lower_degree(const FunctionSpace &fine, int degree, bool respects_fixed_dofs);
 
 /// At degree 1: merges each family whose cells are all active and on this rank. The result need not
 /// be 2:1 balanced, since its constraints are derived algebraically. Collective.

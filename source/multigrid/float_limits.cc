@@ -46,22 +46,18 @@ bool FloatLimits::hold_diagonal(const VectorLayout &layout, const Buffer<float> 
   return !layout.communicator.any(reduce(layout.backend(), diagonal.size(), count)[0] > 0);
 }
 
-bool FloatLimits::resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const
+bool FloatLimits::resolve_softest_mode(VCycle<float> &cycle, const Size stage,
+                                       const FunctionSpace &finest) const
 {
   // One step of inverse iteration, which a very soft mode of D⁻¹A dominates.
   const Communicator &ranks = space.communicator();
   std::vector<float> load(noise.size());
   for (Size i = 0; i < load.size(); ++i)
     load[i] = static_cast<float>(std::sqrt(diagonal[i]) * noise[i]);
-  Buffer<float> rhs, solution;
-  ranks.agree([&] {
-    rhs = Buffer<float>(space.backend(), load);
-    solution = Buffer<float>(space.backend(), load.size());
-  });
-  solver.multiply(solution.data(), rhs.data());
-  const std::vector<float> mode = solution.download();
+  space.backend().upload(cycle.vectors[stage].rhs.data(), load.data(), sizeof(float) * load.size());
+  const OnHost mode(space.backend(), cycle.run(stage), load.size());
   double energy = 0, weight = 0;
-  for (Size i = 0; i < mode.size(); ++i) {
+  for (Size i = 0; i < load.size(); ++i) {
     energy += double(mode[i]) * load[i];
     weight += diagonal[i] * mode[i] * mode[i];
   }

@@ -3,6 +3,7 @@
 // Whether a V-cycle in float will work, judged mostly on its coarsest level. Calls are collective.
 
 #include "operators/matrix_free_operator.h"
+#include "solvers/v_cycle.h"
 
 namespace lobatto::internal
 {
@@ -18,7 +19,8 @@ public:
   static bool hold_diagonal(const VectorLayout &layout, const Buffer<float> &diagonal);
 
   /// Whether the energy of the softest mode is above the round-off in a product on `finest`.
-  bool resolve_softest_mode(LinearMap<float> &solver, const FunctionSpace &finest) const;
+  /// The cycle reaches the coarsest level at `stage`.
+  bool resolve_softest_mode(VCycle<float> &cycle, Size stage, const FunctionSpace &finest) const;
 
 private:
   const FunctionSpace &space;

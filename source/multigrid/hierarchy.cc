@@ -1,7 +1,7 @@
 #include "multigrid/hierarchy.h"
 
 #include "base/fail.h"
-#include "solvers/jacobi_chebyshev.h"
+#include "solvers/chebyshev_set_up.h"
 
 namespace lobatto::internal
 {

@@ -93,7 +93,7 @@ public:
     Coarsening coarse = coarsen(last());
     if (!ranks.any(coarse.numbering.cell_dofs.size() < last().numbering.cell_dofs.size()) ||
         wraps_around(coarse)) {
-      // The coarse solver runs on the host, where more ranks help.
+      // The last level is assembled on the host, where more ranks help.
       levels.back().space = levels.back().spread;
       levels.back().gathering.reset();
       return false;
@@ -144,13 +144,23 @@ std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &fi
 {
   const PhaseScope phase(Phase::coarsening);
   SequenceBuilder builder(without_long_constraints(finest), options);
-  bool goes_on = true;
+  bool goes_on = options.coarsening != MultigridData::Coarsening::through_thickness;
+  const bool coarsens_mesh =
+      options.coarsen_mesh && options.coarsening != MultigridData::Coarsening::algebraic;
   for (const unsigned int degree : coarse_degrees(finest->basis.degree(), options))
     goes_on = goes_on && builder.append([&](const FunctionSpace &fine) {
-      return lower_degree(fine, static_cast<int>(degree));
+      return lower_degree(fine, static_cast<int>(degree), options.respect_fixed_dofs);
     });
-  while (goes_on && options.coarsen_mesh && is_worth_coarsening(builder.last(), options))
+  while (goes_on && coarsens_mesh && is_worth_coarsening(builder.last(), options)) {
+    const GlobalIndex before = builder.last().restriction.n_unknowns;
     goes_on = builder.append(merge_families);
+    // Fixed DoFs keep cells from merging, and algebraic levels shrink faster then.
+    const GlobalIndex after = builder.last().restriction.n_unknowns;
+    if (4 * after > 3 * before &&
+        after > GlobalIndex(2) * std::max(options.max_dense_size, 1000U) &&
+        options.coarse_solver != MultigridData::CoarseSolver::dense)
+      break;
+  }
   return std::move(builder.levels);
 }
 } // namespace lobatto::internal

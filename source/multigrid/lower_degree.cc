@@ -7,6 +7,7 @@
 #include "base/gauss.h"
 #include "mesh/grid_index.h"
 #include "multigrid/coarsening.h"
+#include "multigrid/fixed_dofs.h"
 
 #include <algorithm>
 #include <cmath>
@@ -214,7 +215,8 @@ private:
 };
 } // namespace
 
-Coarsening lower_degree(const FunctionSpace &fine_space, const int degree)
+Coarsening lower_degree(const FunctionSpace &fine_space, const int degree,
+                        const bool respects_fixed_dofs)
 {
   const Numbering &fine = fine_space.numbering;
   const auto candidates = naming_candidates(fine_space.dim(), degree, fine_space.basis.degree());
@@ -225,6 +227,8 @@ Coarsening lower_degree(const FunctionSpace &fine_space, const int degree)
   fine_space.communicator().agree(
       [&] { result.numbering.cell_dofs = name_coarse_nodes(fine, candidates); });
   CoarseConstraints(fine_space, result, candidates).derive();
+  if (respects_fixed_dofs)
+    fix_overlapping_dofs(fine_space, result);
   complete_coarsening(fine_space, result);
   return result;
 }

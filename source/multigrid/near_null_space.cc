@@ -12,26 +12,28 @@ struct Row
   std::array<double, 3> x;
 };
 
-std::vector<Row> rows_by_node(const FunctionSpace &space, bool &nodes_are_whole)
+/// Their coordinates are zero unless they are `located`.
+std::vector<Row> rows_by_node(const FunctionSpace &space, const bool located, bool &nodes_are_whole)
 {
   const Numbering &numbering = space.numbering;
   const std::vector<double> nodes = tensor_points(space.dim(), space.basis.nodes);
   const OnHost lists(space.backend(), numbering.cell_dofs);
   std::vector<bool> seen(space.n_owned());
   std::vector<Row> rows;
-  for (Index cell = 0; cell < space.mesh->n_cells(); ++cell) {
-    const MultilinearMap map = space.mesh->shapes.map(cell);
+  rows.reserve(seen.size());
+  for (Index cell = 0; cell < space.mesh->n_cells(); ++cell)
     for (Size node = 0; node < numbering.n_nodes; ++node) {
       for (Index c = 0; c < numbering.n_components; ++c)
         if (const Index dof =
                 lists[(Size(cell) * numbering.n_components + c) * numbering.n_nodes + node];
             dof < seen.size() && !seen[dof]) {
           seen[dof] = true;
-          map.position(&nodes[node * space.dim()], rows.emplace_back(Row{dof, c, {}}).x.data());
+          rows.push_back({dof, c, {}});
+          if (located)
+            space.mesh->shapes.map(cell).position(&nodes[node * space.dim()], rows.back().x.data());
         }
       nodes_are_whole = nodes_are_whole && rows.size() % numbering.n_components == 0;
     }
-  }
   // What is left hangs on another rank's cells, or is a periodic master.
   for (Index dof = 0; dof < seen.size(); ++dof)
     if (!seen[dof])
@@ -46,7 +48,7 @@ NearNullSpace::NearNullSpace(const FunctionSpace &space, const bool rotations)
 {
   const Numbering &numbering = space.numbering;
   bool nodes_are_whole = true;
-  const std::vector<Row> rows = rows_by_node(space, nodes_are_whole);
+  const std::vector<Row> rows = rows_by_node(space, rotations, nodes_are_whole);
   block_size = space.communicator().any(!nodes_are_whole) ? 1 : int(numbering.n_components);
 
   const OnHost positions(space.backend(), space.restriction.positions());

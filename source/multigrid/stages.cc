@@ -1,57 +1,65 @@
 #include "multigrid/stages.h"
 
 #include "base/phases.h"
-#include "multigrid/cell_bound.h"
+#include "multigrid/algebraic_levels.h"
 #include "multigrid/coarse_forms.h"
-#include "multigrid/coarse_solver.h"
 #include "multigrid/float_limits.h"
 #include "multigrid/transfers.h"
-#include "solvers/jacobi_chebyshev.h"
+#include "smoothers/level_smoother.h"
 
 namespace lobatto::internal
 {
 template <typename Number>
-StageBuilder<Number>::StageBuilder(const std::vector<Level> &levels, MultigridData options)
-    : levels(levels), options(std::move(options)), operators(levels.size()), bounds(levels.size()),
-      bytes(levels.size())
+StageBuilder<Number>::StageBuilder(const std::vector<Level> &levels, MultigridData given_options)
+    : levels(levels), options(std::move(given_options)),
+      operators(levels.size() - (is_for_dense_solver(levels.back(), options) ? 1 : 0)),
+      bounds(levels.size()), bytes(levels.size() + 1)
 {
-  cycle.stages.resize(levels.size() - 1);
 }
 
 template <typename Number>
 template <typename FineNumber>
 bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_decline)
 {
-  const Size last = levels.size() - 1;
-  for (Size level = 0; level < last; ++level)
+  for (Size level = 0; level < operators.size(); ++level)
     accounted_to(level, [&] { update_operator(level, form_on<Number>(level, form)); });
-  MatrixFreeOperator<double> coarsest(levels[last].space, form_on<double>(last, form));
+  const auto in_double = [&](const Size level) {
+    return std::make_unique<MatrixFreeOperator<double>>(levels[level].space,
+                                                        form_on<double>(level, form));
+  };
+  std::unique_ptr<MatrixFreeOperator<double>> last = in_double(levels.size() - 1);
 
   // All stages ask for their kernels before the first runs, so that a GPU compiles them at once.
-  for (Size level = cycle.vectors.size(); level <= last; ++level)
-    accounted_to(level, [&] { add_transfer_and_vectors(level); });
+  add_transfers();
   levels[0].space->communicator().agree([&] {
-    for (Size level = 0; level < last; ++level)
-      for (const auto &term : operators[level]->terms())
+    for (const auto &matrix : operators)
+      for (const auto &term : matrix->terms())
         term->prepare_smoothing();
     levels[0].space->backend().finish_kernels();
   });
 
   const PhaseScope phase(Phase::coarse_solver);
   std::optional<FloatLimits> limits;
-  if (may_decline && !limits.emplace(coarsest).hold_magnitudes())
+  if (may_decline && !limits.emplace(*last).hold_magnitudes())
     return false;
-  bool fits = true;
-  for (Size level = 0; fits && level < last; ++level)
-    accounted_to(level, [&] { fits = update_smoother(level, may_decline); });
-  if (!fits)
+  drop_unplanned_parts();
+  plan = plan_stages(levels, operators, options);
+  if (may_decline && plan.needs_double)
     return false;
-  accounted_to(last, [&] {
-    cycle.coarse_solver = has_dense_solver() ? make_dense_solver<Number>(coarsest)
-                                             : make_amg_solver<Number>(coarsest);
-  });
+  if (plan.last_level() + 1 < levels.size()) {
+    last = in_double(plan.last_level());
+    if (may_decline)
+      limits.emplace(*last);
+  }
+  for (Size level = 0; level < plan.stages.size(); ++level) {
+    bool fits = false;
+    accounted_to(level, [&] { fits = update_stage(level, may_decline); });
+    if (!fits)
+      return false;
+  }
+  add_end(*last);
   if constexpr (std::is_same_v<Number, float>)
-    if (limits && !limits->resolve_softest_mode(*cycle.coarse_solver, *levels[0].space))
+    if (limits && !limits->resolve_softest_mode(cycle, plan.last_level(), *levels[0].space))
       return false;
   return true;
 }
@@ -75,52 +83,75 @@ void StageBuilder<Number>::update_operator(const Size level, Form<Number> form)
     return operators[level]->replace_form(std::move(form));
   operators[level] =
       std::make_shared<MatrixFreeOperator<Number>>(levels[level].space, std::move(form));
-  cycle.stages[level].matrix = operators[level];
 }
 
 template <typename Number>
-bool StageBuilder<Number>::update_smoother(const Size level, const bool may_decline)
+void StageBuilder<Number>::add_transfers()
+{
+  const PhaseScope phase(Phase::transfers);
+  for (Size level = transfers.size(); level + 1 < levels.size(); ++level)
+    accounted_to(level, [&] {
+      transfers.push_back(make_transfer<Number>(*levels[level].space, levels[level + 1]));
+    });
+}
+
+/// Leaves the operators and the transfers, which any plan can use.
+template <typename Number>
+void StageBuilder<Number>::drop_unplanned_parts()
+{
+  const Size n_stages = plan.stages.size();
+  accounted_to(levels.size(), [&] {
+    cycle.coarse_solver.reset();
+    cycle.stages.resize(n_stages);
+    cycle.vectors.resize(n_stages);
+    if (n_stages > 0)
+      cycle.stages.back().transfer.reset();
+  });
+  for (Size level = n_stages; level-- > 0;)
+    accounted_to(level, [&] {
+      cycle.stages.pop_back();
+      cycle.vectors.pop_back();
+    });
+}
+
+template <typename Number>
+bool StageBuilder<Number>::update_stage(const Size level, const bool may_decline)
 {
   const PhaseScope phase(Phase::diagonals);
-  Buffer<Number> diagonal = operators[level]->diagonal();
+  const std::shared_ptr<MatrixFreeOperator<Number>> &matrix = operators[level];
+  Buffer<Number> diagonal = matrix->diagonal();
   if constexpr (std::is_same_v<Number, float>)
-    if (may_decline && !FloatLimits::hold_diagonal(*operators[level]->range, diagonal))
+    if (may_decline && !FloatLimits::hold_diagonal(*matrix->range, diagonal))
       return false;
-  auto smoother =
-      make_jacobi_chebyshev<Number>(operators[level], std::move(diagonal), options.smoother, [&] {
-        return ritz_value_of_one_cell(*operators[level], options.smoother.n_lanczos_steps);
-      });
-  bounds[level] = smoother->interval;
-  cycle.stages[level].smoother = std::move(smoother);
+  const StagePlan::Stage &choice = plan.stages[level];
+  auto [smoother, interval] =
+      make_level_smoother(matrix, std::move(diagonal), choice.smoothing, choice.chebyshev);
+  bounds[level] = interval;
+  cycle.stages.push_back(
+      {matrix, std::move(smoother), level < plan.last_level() ? transfers[level] : nullptr});
+  cycle.add_vectors(*matrix->range);
   return true;
 }
 
 template <typename Number>
-bool StageBuilder<Number>::has_dense_solver() const
+void StageBuilder<Number>::add_end(MatrixFreeOperator<double> &last)
 {
-  using Choice = MultigridData::CoarseSolver;
-  const GlobalIndex n_unknowns = levels.back().space->restriction.n_unknowns;
-  return options.coarse_solver == Choice::dense || n_unknowns == 0 ||
-         (options.coarse_solver == Choice::automatic && n_unknowns <= options.max_dense_size);
-}
-
-template <typename Number>
-void StageBuilder<Number>::add_transfer_and_vectors(const Size level)
-{
-  const PhaseScope phase(Phase::transfers);
-  const FunctionSpace &space = *levels[level].space;
-  if (level < cycle.stages.size())
-    cycle.stages[level].transfer = make_transfer<Number>(space, levels[level + 1]);
-  space.communicator().agree([&] {
-    const auto zeros = [&] { return Buffer<Number>::zeros(space.backend(), space.n_owned()); };
-    cycle.vectors.push_back({zeros(), zeros(), zeros()});
+  accounted_to(levels.size(), [&] {
+    if (plan.end == StagePlan::End::dense) {
+      cycle.add_vectors(*last.range);
+      cycle.coarse_solver = make_direct_solver<Number>(coarse_system(last));
+    } else
+      append_levels(cycle,
+                    plan.fibres ? std::exchange(plan.fibres, nullptr)->coarsen(last)
+                                : coarsen_algebraically(last, last_algebraic_size(options)),
+                    options.smoother);
   });
 }
 
 template <typename Number>
 void StageBuilder<Number>::accounted_to(const Size level, const std::function<void()> &work)
 {
-  const Backend &backend = levels[level].space->backend();
+  const Backend &backend = levels[0].space->backend();
   const std::size_t before = backend.allocated_bytes();
   work();
   bytes[level] += backend.allocated_bytes() - before;
@@ -129,27 +160,54 @@ void StageBuilder<Number>::accounted_to(const Size level, const std::function<vo
 template <typename Number>
 bool StageBuilder<Number>::stays_on_device() const
 {
-  return levels[0].space->communicator().storing_ranks().size() == 1 && has_dense_solver();
+  return levels[0].space->communicator().storing_ranks().size() == 1 &&
+         plan.end != StagePlan::End::through_thickness;
 }
 
 template <typename Number>
 std::vector<LevelSummary> StageBuilder<Number>::summary() const
 {
-  std::vector<LevelSummary> rows(levels.size());
+  const Communicator &ranks = levels[0].space->communicator();
+  std::vector<LevelSummary> rows(plan.last_level() + 1);
   for (Size level = 0; level < levels.size(); ++level) {
     const FunctionSpace &space = *levels[level].space;
     const std::size_t of_spread =
         levels[level].gathering ? levels[level].spread->device_bytes() : 0;
-    LevelSummary &row = rows[level];
+    // Levels that only another plan would use count toward the last row.
+    LevelSummary &row = rows[std::min(level, rows.size() - 1)];
+    row.bytes += ranks.sum(std::uint64_t(space.device_bytes() + of_spread + bytes[level]));
+    if (level >= rows.size())
+      continue;
     row.degree = space.basis.degree();
     row.n_dofs = space.layout()->size;
-    row.n_ranks = space.communicator().n_ranks_with(space.mesh->n_cells() > 0);
-    row.eigenvalue_bounds = bounds[level];
-    row.bytes =
-        space.communicator().sum(std::uint64_t(space.device_bytes() + of_spread + bytes[level]));
-    row.method = operators[level] ? "Chebyshev" : has_dense_solver() ? "dense" : "AMG";
+    row.n_ranks = ranks.n_ranks_with(space.mesh->n_cells() > 0);
     row.in_float = std::is_same_v<Number, float>;
+    if (level == plan.stages.size())
+      continue;
+    const StagePlan::Stage &stage = plan.stages[level];
+    row.eigenvalue_bounds = bounds[level];
+    row.method = "Chebyshev";
+    row.smoothing = name_of(stage.smoothing);
+    row.smoother_degree = stage.chebyshev.degree;
+    row.reason = stage.reason;
   }
+
+  if (plan.end == StagePlan::End::through_thickness)
+    rows.push_back(
+        {rows[0].degree, cycle.coarse_solver->range->size, 1, {}, 0, 0, "", rows[0].in_float});
+  LevelSummary &row = rows.back();
+  row.bytes += ranks.sum(std::uint64_t(bytes.back()));
+  row.eigenvalue_bounds = {};
+  row.reason +=
+      (row.reason.empty() || plan.reason_for_end.empty() ? "" : "; ") + plan.reason_for_end;
+  row.method = plan.end == StagePlan::End::through_thickness ? "direct"
+               : plan.end == StagePlan::End::algebraic ||
+                       options.coarse_solver == MultigridData::CoarseSolver::amg
+                   ? "AMG"
+                   : "dense";
+  for (Size s = rows.size(); s <= cycle.stages.size(); ++s)
+    row.algebraic_sizes.push_back(
+        (s < cycle.stages.size() ? *cycle.stages[s].matrix : *cycle.coarse_solver).range->size);
   return rows;
 }
 

@@ -1,15 +1,13 @@
 #pragma once
 
-#include "multigrid/level_sequence.h"
-#include "operators/matrix_free_operator.h"
-#include "solvers/v_cycle.h"
+#include "multigrid/stage_plan.h"
 
 #include <vector>
 
 namespace lobatto::internal
 {
-/// The policy of multigrid: it gives each level its operator, smoother and transfer, and the last a
-/// coarse solver. Calls are collective.
+/// Builds a cycle as `plan_stages` says: each level's operator, smoother and transfer, and what
+/// follows the last. Calls are collective.
 template <typename Number>
 class StageBuilder
 {
@@ -25,7 +23,7 @@ public:
   /// Whether running the cycle only queues work on the device.
   bool stays_on_device() const;
 
-  /// Without times.
+  /// Without times. Row s starts at the cycle's stage s.
   std::vector<LevelSummary> summary() const;
 
   VCycle<Number> cycle;
@@ -34,16 +32,20 @@ private:
   template <typename Target, typename FineNumber>
   Form<Target> form_on(Size level, const Form<FineNumber> &finest) const;
   void update_operator(Size level, Form<Number> form);
-  bool update_smoother(Size level, bool may_decline);
-  bool has_dense_solver() const;
-  void add_transfer_and_vectors(Size level);
+  void add_transfers();
+  void drop_unplanned_parts();
+  bool update_stage(Size level, bool may_decline);
+  void add_end(MatrixFreeOperator<double> &last);
   void accounted_to(Size level, const std::function<void()> &work);
 
   const std::vector<Level> &levels;
   MultigridData options;
-  // By level. The last has neither an operator nor bounds.
+  StagePlan plan;
+  // By level, as far as a plan may need them.
   std::vector<std::shared_ptr<MatrixFreeOperator<Number>>> operators;
+  std::vector<std::shared_ptr<Transfer<Number>>> transfers;
   std::vector<std::pair<double, double>> bounds;
+  /// By level, and last for what follows the last stage.
   std::vector<std::size_t> bytes;
 };
 } // namespace lobatto::internal

@@ -64,6 +64,21 @@ void assemble_pattern(const MatrixFreeOperator<Number> &matrix, const Rows &numb
         [&](const std::vector<Index> &positions) { couple(rows_of(positions, numbers)); });
 }
 
+Graph groups_by_element(const MatrixFreeOperator<double> &matrix, const std::vector<Index> &groups,
+                        const Index n_groups)
+{
+  Graph elements{n_groups};
+  std::vector<Index> last_elements(n_groups, no_index);
+  for (const auto &term : matrix.terms())
+    term->for_each_pattern([&](const std::vector<Index> &positions) {
+      for (const Index position : positions)
+        if (std::exchange(last_elements[groups[position]], elements.n_rows()) != elements.n_rows())
+          elements.columns.push_back(static_cast<int>(groups[position]));
+      elements.end_row();
+    });
+  return elements;
+}
+
 template <typename Number>
 void assemble_entries(const MatrixFreeOperator<Number> &matrix, const Rows &numbers,
                       const std::function<void(const Rows &, const double *)> &add)

@@ -5,6 +5,7 @@
 // entries may lie in rows of other ranks, and may repeat. Only `number_globally` communicates.
 
 #include "operators/matrix_free_operator.h"
+#include "sparse/graph.h"
 
 #include <functional>
 #include <vector>
@@ -24,6 +25,11 @@ template <typename Number>
 void assemble_pattern(const MatrixFreeOperator<Number> &matrix,
                       const std::vector<GlobalIndex> &numbers,
                       const std::function<void(const std::vector<GlobalIndex> &)> &couple);
+
+/// A row for each element, with the distinct `groups[position]` of its free DoFs. Those are below
+/// `n_groups`.
+Graph groups_by_element(const MatrixFreeOperator<double> &matrix, const std::vector<Index> &groups,
+                        Index n_groups);
 
 /// Calls `add(rows, entries)` with square blocks, row by row, whose sum is the matrix.
 template <typename Number>

@@ -1,7 +1,6 @@
 #include "operators/element_matrices.h"
 
-#include "backend/elementwise/constraint_entries.h"
-#include "backend/loops.h"
+#include "operators/local_products.h"
 
 #include <algorithm>
 
@@ -9,89 +8,40 @@ namespace lobatto::internal
 {
 namespace
 {
-/// Multiplies the elements of a range with vectors of their own, [element][component][node].
-/// Hanging nodes are resolved as in any product.
-template <typename Number>
-class LocalProducts
-{
-public:
-  LocalProducts(ElementIntegral<Number> &integral, const Size batch, const ElementRange range)
-      : in(integral.elements->order.backend,
-           Size(range.count) * integral.elements->n_element_dofs()),
-        out(integral.elements->order.backend, in.size()),
-        launcher(integral.launcher(batch, ElementTask::product)), work(integral.work(batch, range))
-  {
-    indices = Buffer<Index>(integral.elements->order.backend, in.size());
-    for_each(integral.elements->order.backend, in.size(), CountUp{indices.data()});
-    work.lists.indices = indices.data();
-    work.source = {in.data(), nullptr, static_cast<Index>(in.size())};
-    work.destination.shared = {out.data(), nullptr, static_cast<Index>(out.size())};
-  }
-
-  /// Adds to `out`.
-  void multiply() { launcher(work); }
-
-  /// `in` is zero but for these entries, which are on the device.
-  void multiply(Backend &backend, const ProbeEntry *entries, const Size n_entries)
-  {
-    in.set_zero();
-    out.set_zero();
-    for_each(backend, n_entries, SetProbes<Number>{entries, in.data()});
-    multiply();
-  }
-
-  Buffer<Number> in, out;
-
-private:
-  const Launcher<ElementWork, Number> &launcher;
-  ElementWork<Number> work;
-  Buffer<Index> indices;
-};
-
 OnHost<Index> lists_of(const ElementSet &set, const Size batch, const ElementRange range)
 {
   const IndexLists<double> lists = set.lists<double>(batch, range.offset, range.count);
   return {set.order.backend, lists.indices, Size(range.count) * set.n_element_dofs()};
 }
 
-/// The rows of C for one of the `lists`, sorted by master. `local` counts within the element.
-std::vector<ProbeEntry> expand(const Restriction &restriction, const OnHost<Index> &lists,
-                               const Size element, const Index width)
+/// The rows of C for one element after the other. Its arrays are reused, for speed.
+struct Expansion
 {
-  std::vector<ProbeEntry> entries;
-  entries.reserve(width);
-  for (Index i = 0; i < width; ++i)
-    restriction.for_each_master(lists[element * width + i],
-                                [&](const Index position, const double weight) {
-                                  entries.push_back({i, position, weight});
-                                });
-  std::sort(entries.begin(), entries.end(),
-            [](const ProbeEntry &a, const ProbeEntry &b) { return a.position < b.position; });
-  return entries;
-}
-
-/// Replaces each entry's position by its rank among the distinct ones, which it returns.
-std::vector<Index> number_masters(std::vector<ProbeEntry> &entries)
-{
-  std::vector<Index> positions;
-  for (ProbeEntry &entry : entries) {
-    if (positions.empty() || positions.back() != entry.position)
-      positions.push_back(entry.position);
-    entry.position = static_cast<Index>(positions.size() - 1);
+  /// For one of the `lists`.
+  void find(const Restriction &restriction, const OnHost<Index> &lists, const Size element,
+            const Index width)
+  {
+    entries.clear();
+    for (Index i = 0; i < width; ++i)
+      restriction.for_each_master(lists[element * width + i],
+                                  [&](const Index position, const double weight) {
+                                    entries.push_back({i, position, weight});
+                                  });
+    std::sort(entries.begin(), entries.end(),
+              [](const ProbeEntry &a, const ProbeEntry &b) { return a.position < b.position; });
+    positions.clear();
+    for (ProbeEntry &entry : entries) {
+      if (positions.empty() || positions.back() != entry.position)
+        positions.push_back(entry.position);
+      entry.position = static_cast<Index>(positions.size() - 1);
+    }
   }
-  return positions;
-}
 
-/// Calls `visit` with ranges that take about `budget` numbers, if an element takes `cost`.
-template <typename Visit>
-void for_each_chunk(Backend &backend, const Batch &batch, const Size cost, const Visit &visit)
-{
-  const Size budget = backend.gpu() != nullptr ? 1U << 22U : 1U << 16U;
-  const Index alignment = element_alignment(backend);
-  const auto step = static_cast<Index>((budget / cost / alignment + 1) * alignment);
-  for (Index offset = 0; offset < batch.count; offset += step)
-    visit(ElementRange{offset, std::min(step, batch.count - offset)});
-}
+  /// Sorted by master. `local` counts within the element, and `position` among the masters.
+  std::vector<ProbeEntry> entries;
+  /// Of the masters, ascending.
+  std::vector<Index> positions;
+};
 
 /// Where masks or repeated DoFs tie an element's nodes together, eᵢᵀ A eᵢ takes a product for each
 /// node, of every element at once.
@@ -122,11 +72,12 @@ void add_diagonal_by_masters(const Restriction &restriction, ElementIntegral<Num
   const ElementOrder &order = set.order;
   const OnHost<Index> lists = lists_of(set, batch, range);
   std::vector<std::vector<ProbeEntry>> rounds;
+  Expansion expansion;
+  const auto &[of_element, positions] = expansion;
   for (Index k = 0; k < range.count; ++k) {
-    auto entries = expand(restriction, lists, k, set.n_element_dofs());
-    const std::vector<Index> positions = number_masters(entries);
+    expansion.find(restriction, lists, k, set.n_element_dofs());
     rounds.resize(std::max(rounds.size(), positions.size()));
-    for (const auto &[local, round, weight] : entries)
+    for (const auto &[local, round, weight] : of_element)
       rounds[round].push_back({Index(k * set.n_element_dofs() + local), positions[round], weight});
   }
   std::vector<ProbeEntry> joined;
@@ -146,24 +97,21 @@ void add_diagonal_by_masters(const Restriction &restriction, ElementIntegral<Num
 
 /// [column][element][row]
 template <typename Number>
-std::vector<Number> local_matrices(Backend &backend, ElementIntegral<Number> &integral,
-                                   const Size batch, const ElementRange range)
+void find_local_matrices(Backend &backend, ElementIntegral<Number> &integral, const Size batch,
+                         const ElementRange range, HostArray<Number> &result)
 {
   const Index width = integral.elements->n_element_dofs();
-  std::vector<ProbeEntry> units;
-  for (Index column = 0; column < width; ++column)
-    for (Index k = 0; k < range.count; ++k)
-      units.push_back({k * width + column, 0, 1.});
-  const Buffer<ProbeEntry> entries(backend, units);
-
   LocalProducts<Number> products(integral, batch, range);
   const Size n = products.out.size();
-  Buffer<Number> columns(backend, width * n);
-  for (Size column = 0; column < width; ++column) {
-    products.multiply(backend, entries.data() + column * range.count, range.count);
+  result.resize(width * n);
+  const OnDevice<Number> columns(backend, result.data(), result.size(), false);
+  for (Index column = 0; column < width; ++column) {
+    products.out.set_zero();
+    for_rows(backend, range.count, SetUnitVectors<Number>{products.in.data(), width, column});
+    products.multiply();
     backend.copy(columns.data() + column * n, products.out.data(), sizeof(Number) * n);
   }
-  return columns.download();
+  columns.download();
 }
 } // namespace
 
@@ -196,37 +144,40 @@ void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Num
   const ElementOrder &order = set.order;
   const Index width = set.n_element_dofs();
   ElementMatrix matrix;
+  Expansion expansion;
+  HostArray<Number> local;
   for (Size batch = 0; batch < order.batches.size(); ++batch)
-    for_each_chunk(
-        order.backend, order.batches[batch], Size(width) * width, [&](const ElementRange range) {
-          const std::vector<Number> local = local_matrices(order.backend, integral, batch, range);
-          const OnHost<Index> lists = lists_of(set, batch, range);
-          for (Size k = 0; k < range.count; ++k) {
-            auto rows = expand(restriction, lists, k, width);
-            matrix.positions = number_masters(rows);
-            const Size n = matrix.positions.size();
-            matrix.entries.assign(n * n, 0.);
-            for (const ProbeEntry &column : rows)
-              for (const ProbeEntry &row : rows)
-                matrix.entries[row.position * n + column.position] +=
-                    row.weight * column.weight *
-                    local[(column.local * Size(range.count) + k) * width + row.local];
-            visit(matrix);
-          }
-        });
+    for_each_chunk(order.backend, order.batches[batch], Size(width) * width,
+                   [&](const ElementRange range) {
+                     find_local_matrices(order.backend, integral, batch, range, local);
+                     const OnHost<Index> lists = lists_of(set, batch, range);
+                     for (Size k = 0; k < range.count; ++k) {
+                       expansion.find(restriction, lists, k, width);
+                       matrix.positions = expansion.positions;
+                       const Size n = matrix.positions.size();
+                       matrix.entries.assign(n * n, 0.);
+                       for (const ProbeEntry &column : expansion.entries)
+                         for (const ProbeEntry &row : expansion.entries)
+                           matrix.entries[row.position * n + column.position] +=
+                               row.weight * column.weight *
+                               local[(column.local * Size(range.count) + k) * width + row.local];
+                       visit(matrix);
+                     }
+                   });
 }
 
 void for_each_element_pattern(const Restriction &restriction, const ElementSet &set,
                               const std::function<void(const std::vector<Index> &)> &visit)
 {
   const Index width = set.n_element_dofs();
+  Expansion expansion;
   for (Size batch = 0; batch < set.order.batches.size(); ++batch)
     for_each_chunk(set.order.backend, set.order.batches[batch], width,
                    [&](const ElementRange range) {
                      const OnHost<Index> lists = lists_of(set, batch, range);
                      for (Size k = 0; k < range.count; ++k) {
-                       auto rows = expand(restriction, lists, k, width);
-                       visit(number_masters(rows));
+                       expansion.find(restriction, lists, k, width);
+                       visit(expansion.positions);
                      }
                    });
 }

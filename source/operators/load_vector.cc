@@ -30,7 +30,8 @@ void lift(MatrixFreeOperator<Number> &matrix, const LoadData &load, Number *dst)
       values.push_back(static_cast<Number>(-value));
     }
     Backend &backend = space.backend();
-    const std::vector<Index> positions = entries_at(backend, space.restriction.positions(), dofs);
+    const std::vector<Index> positions =
+        entries_at(backend, space.restriction.positions().data(), dofs);
     field = Buffer<Number>::zeros(backend, space.n_owned());
     for_each(backend, values.size(),
              Scatter<Number>{field.data(), OnDevice(backend, values).data(),

@@ -127,6 +127,15 @@ void MatrixFreeOperator<Number>::compute_diagonal(Number *diagonal)
            SetConstrained<Number>{diagonal, space->restriction.is_constrained.data(), 1});
 }
 
+template <typename Number>
+void MatrixFreeOperator<Number>::compute_boundary_diagonal(Number *diagonal)
+{
+  collect(diagonal, [&](const LocalVector<Number> &sums) {
+    for (Size k = 1; k < current_terms.size(); ++k)
+      current_terms[k]->add_diagonal(sums);
+  });
+}
+
 // Seeded by the cells, since the DoFs' numbers depend on the partition.
 template <typename Number>
 void MatrixFreeOperator<Number>::fill_start_vector(Number *vector)

@@ -31,6 +31,9 @@ public:
   void compute_diagonal(Number *diagonal) override;
   void fill_start_vector(Number *vector) override;
 
+  /// That of the terms on the boundary alone, and zero on constrained DoFs.
+  void compute_boundary_diagonal(Number *diagonal);
+
   /// dst = Cᵀ K(field), for the field as it is stored.
   void evaluate_residual(Number *dst, const Number *field);
 

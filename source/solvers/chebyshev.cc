@@ -14,11 +14,13 @@ ChebyshevSmoother<Number>::ChebyshevSmoother(std::shared_ptr<LinearMap<Number>> 
                                              const std::pair<double, double> interval)
     : interval(interval), matrix(std::move(system)), inner(std::move(preconditioner)),
       diagonal(dynamic_cast<const DiagonalMap<Number> *>(inner.get())),
+      scaled(dynamic_cast<ScaledMap<Number> *>(inner.get())),
       steps(chebyshev_steps(kind, degree, interval))
 {
   if (diagonal == nullptr)
-    for (Buffer<Number> *vector : {&residual, &correction})
-      *vector = matrix->range->template allocate<Number>();
+    residual = matrix->range->template allocate<Number>();
+  if (diagonal == nullptr && scaled == nullptr)
+    correction = matrix->range->template allocate<Number>();
 }
 
 template <typename Number>
@@ -43,9 +45,10 @@ void ChebyshevSmoother<Number>::start_from_zero(Number *x, const Number *rhs)
   if (diagonal != nullptr)
     return for_each(layout.backend(), layout.n_owned,
                     Multiply<Number>{x, rhs, diagonal->entries.data(), size});
-  inner->multiply(correction.data(), rhs);
-  for_each(layout.backend(), layout.n_owned,
-           ScaledCopy<Number, Number>{x, correction.data(), size});
+  if (scaled != nullptr)
+    for_each(layout.backend(), layout.n_owned,
+             Multiply<Number>{residual.data(), rhs, scaled->before, 1});
+  correct({x, nullptr, nullptr, size}, nullptr, rhs);
 }
 
 /// One `ChebyshevStep`, into `update.out`.
@@ -56,10 +59,24 @@ void ChebyshevSmoother<Number>::advance(Update<Number> update, const Number *x)
     update.inverse_diagonal = diagonal->entries.data();
     return matrix->multiply_and_update(update, x);
   }
-  matrix->multiply_and_update({residual.data(), update.rhs}, x);
-  inner->multiply(correction.data(), residual.data());
-  for_each(matrix->range->backend(), correction.size(),
-           UpdateWithCorrection<Number>{update, x, correction.data()});
+  // A momentum of -1 cancels x, which leaves the scaled residual.
+  matrix->multiply_and_update(
+      {residual.data(), update.rhs, scaled != nullptr ? scaled->before : nullptr, 1, -1}, x);
+  correct(update, x, residual.data());
+}
+
+/// Completes a step. A scaled map finds its input in `residual`, and any other in `unscaled`.
+template <typename Number>
+void ChebyshevSmoother<Number>::correct(const Update<Number> &update, const Number *x,
+                                        const Number *unscaled)
+{
+  UpdateWithCorrection<Number> pass{update, x, correction.data(), nullptr};
+  if (scaled != nullptr) {
+    pass.correction = scaled->multiply_core(residual.data());
+    pass.weights = scaled->after;
+  } else
+    inner->multiply(correction.data(), unscaled);
+  for_each(matrix->range->backend(), residual.size(), pass);
 }
 
 template class ChebyshevSmoother<float>;

@@ -11,7 +11,7 @@
 namespace lobatto::internal
 {
 /// The Chebyshev iteration over an inner preconditioner P. If that is a `DiagonalMap`, each step is
-/// fused into the product. Calls are collective.
+/// fused into the product; of a `ScaledMap`, the diagonals are. Calls are collective.
 template <typename Number>
 class ChebyshevSmoother final : public Smoother<Number>
 {
@@ -28,11 +28,13 @@ public:
 private:
   void start_from_zero(Number *x, const Number *rhs);
   void advance(Update<Number> update, const Number *x);
+  void correct(const Update<Number> &update, const Number *x, const Number *unscaled);
 
   std::shared_ptr<LinearMap<Number>> matrix;
   std::unique_ptr<LinearMap<Number>> inner;
-  /// `inner`, if it is one.
+  // `inner`, if it is one.
   const DiagonalMap<Number> *diagonal;
+  ScaledMap<Number> *scaled;
   std::vector<ChebyshevStep> steps;
   /// Only for steps that are not fused.
   Buffer<Number> residual, correction;

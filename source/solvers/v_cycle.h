@@ -18,13 +18,20 @@ struct VCycle
     std::shared_ptr<LinearMap<Number>> matrix;
     std::unique_ptr<Smoother<Number>> smoother;
     /// From the next stage, or from the coarse solver.
-    std::unique_ptr<Transfer<Number>> transfer;
+    std::shared_ptr<Transfer<Number>> transfer;
   };
 
   struct Vectors
   {
     Buffer<Number> rhs, x, spare;
   };
+
+  /// Collective.
+  void add_vectors(const VectorLayout &layout)
+  {
+    const auto zeros = [&] { return Buffer<Number>::zeros(layout.backend(), layout.n_owned); };
+    layout.communicator.agree([&] { vectors.push_back({zeros(), zeros(), zeros()}); });
+  }
 
   /// Returns the approximate solution for `vectors[s].rhs`. Collective.
   const Number *run(const Size s = 0)

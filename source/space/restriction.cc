@@ -18,7 +18,7 @@ GeneralConstraints::GeneralConstraints(const Numbering &numbering, const DofSet 
   });
   if (size() == 0)
     return;
-  host_positions = entries_at(backend, positions_of_dofs, host_positions);
+  host_positions = entries_at(backend, positions_of_dofs.data(), host_positions);
   starts = Buffer<Size>(backend, host_starts);
   positions = Buffer<Index>(backend, host_positions);
   weights = Buffer<double>(backend, host_weights);

@@ -13,6 +13,13 @@ namespace lobatto::internal
 template <typename Number>
 using HostRows = CsrArrays<Number, GlobalIndex>;
 
+/// Of single entries.
+template <typename Number>
+Index n_rows_of(const HostRows<Number> &rows)
+{
+  return static_cast<Index>((rows.row_starts.size() - 1) * rows.block_height);
+}
+
 /// Throws unless the arrays are a matrix. Names the first entry that is wrong.
 template <typename Number>
 void check_structure(const HostRows<Number> &rows);

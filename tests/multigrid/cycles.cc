@@ -1,5 +1,6 @@
 // Multigrid as a preconditioner: how fast CG converges with it, its options, and its errors.
 
+#include "multigrid/options.h"
 #include "multigrid/solve.h"
 
 #include "api/access.h"
@@ -15,29 +16,6 @@
 
 namespace lobatto::testing::cycles
 {
-MultigridData options_of(const Settings &settings)
-{
-  MultigridData data;
-  if (settings.is("smoother kind", "first"))
-    data.smoother.kind = ChebyshevData::Kind::first;
-  if (!settings.is("smoother degree", "default"))
-    data.smoother.degree = settings.integer("smoother degree");
-  if (settings.is("level precision", "single"))
-    data.level_precision = MultigridData::Precision::single;
-  if (settings.is("level precision", "same"))
-    data.level_precision = MultigridData::Precision::same_as_operator;
-  data.coarse_degrees = settings.integers("coarse degrees");
-  data.coarsen_mesh = settings.is("coarsen mesh", "yes");
-  if (settings.is("coarse solver", "dense"))
-    data.coarse_solver = MultigridData::CoarseSolver::dense;
-  if (settings.is("coarse solver", "amg"))
-    data.coarse_solver = MultigridData::CoarseSolver::amg;
-  if (!settings.is("max dense size", "default"))
-    data.max_dense_size = settings.integer("max dense size");
-  data.min_dofs_per_rank = settings.integer("min dofs per rank");
-  return data;
-}
-
 struct Solver
 {
   explicit Solver(const Settings &settings)

@@ -164,6 +164,24 @@ void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double>
   }
 }
 
+/// Seven upright plates, each the middle half of the cells that start at or hold x = k/8.
+template <int dim>
+void fix_fins(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &constraints)
+{
+  const std::vector<Point<dim>> &nodes = dof_handler.get_fe().get_unit_support_points();
+  std::vector<types::global_dof_index> dofs(nodes.size());
+  for (const auto &cell : dof_handler.active_cell_iterators()) {
+    const double start = std::ceil(8 * cell->vertex(0)[0] - 1e-9);
+    if (cell->is_artificial() || start == 0 || start > 8 * cell->vertex(1)[0] - 1e-9)
+      continue;
+    cell->get_dof_indices(dofs);
+    for (unsigned int i = 0; i < dofs.size(); ++i)
+      if (std::abs(nodes[i][0] - 0.5) <= 0.25 && !constraints.is_constrained(dofs[i]) &&
+          cell->vertex(0)[dim - 1] + nodes[i][dim - 1] * cell->extent_in_direction(dim - 1) < 0.7)
+        constraints.add_line(dofs[i]);
+  }
+}
+
 /// The values on the boundary add up to zero.
 template <int dim>
 void tie_mean_value(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &constraints)
@@ -249,6 +267,8 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
     tie_vertices(dof_handler, result);
   if (settings.is("own lines", "interiors") || settings.is("own lines", "both"))
     tie_interiors(dof_handler, result);
+  if (settings.is("own lines", "fins"))
+    fix_fins(dof_handler, result);
   if (ties_mean_value)
     tie_mean_value(dof_handler, result);
   result.close();

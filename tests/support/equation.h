@@ -41,7 +41,8 @@ public:
   Equation(const Discretization<dim> &discretization, const Settings &settings)
       : discretization(discretization), settings(settings), name(settings.text("physics")),
         kind(settings.text("coefficient")), scale(settings.number("coefficient scale")),
-        wave(1, scale), velocity(dim, 2 * scale, 1), tensor(scale)
+        lambda(settings.number("lambda")), wave(1, scale), velocity(dim, 2 * scale, 1),
+        tensor(scale), inclusions(settings.number("turn"))
   {
     if (kind == "field")
       field = discretization.interpolate(wave);
@@ -60,8 +61,10 @@ public:
   {
     if (kind == "material" || kind == "checkerboard")
       return by_material().at(cell->material_id());
-    if (kind == "cell")
+    if (is_by_cell())
       return by_cell(cell);
+    if (kind == "inclusions by point")
+      return inclusions.value(x, 0);
     return is_uniform() ? scale : wave.value(x, 0);
   }
 
@@ -81,6 +84,8 @@ public:
       data.velocity = kind == "field" ? field_gradients[q] : velocity_at(x);
       if (kind == "tensor" || kind == "tensor function")
         data.diffusion = tensor.value(x);
+      else if (has_strong_direction())
+        data.diffusion = strong_tensor();
       else
         data.diffusion = data.scalar * dealii::unit_symmetric_tensor<dim>();
     }
@@ -91,7 +96,7 @@ public:
   {
     Jet<dim> result;
     if (name == "elasticity")
-      return stress(2 * data.scalar, 3 * data.scalar, u);
+      return stress(lambda * data.scalar, 3 * data.scalar, u);
     const bool is_mass = name == "mass";
     const double reaction_factor = is_mass ? 1 : name == "helmholtz" ? 5 : 0;
     for (unsigned int c = 0; c < Jet<dim>::max_components; ++c) {
@@ -130,7 +135,22 @@ private:
            std::tanh(u) + std::abs(u) + std::min(u, u * u) - std::max(u, 1 - u) / 2;
   }
 
-  bool is_uniform() const { return kind == "constant" || kind == "tensor"; }
+  bool is_uniform() const
+  {
+    return kind == "constant" || kind == "tensor" || has_strong_direction();
+  }
+  bool is_by_cell() const { return kind == "cell" || kind == "inclusions"; }
+  bool has_strong_direction() const { return kind == "along x" || kind == "skew"; }
+
+  dealii::Tensor<2, dim> strong_tensor() const
+  {
+    dealii::Tensor<1, dim> axis;
+    for (unsigned int d = 0; d < dim; ++d)
+      axis[d] = d == 0 ? 1 : kind == "skew" ? 0.58 / d : 0;
+    axis = turned(axis / axis.norm(), settings.number("turn"));
+    return scale * (dealii::Tensor<2, dim>(dealii::unit_symmetric_tensor<dim>()) +
+                    (1e4 - 1) * outer_product(axis, axis));
+  }
 
   std::map<dealii::types::material_id, double> by_material(const double factor = 1) const
   {
@@ -139,6 +159,8 @@ private:
 
   double by_cell(const Cell &cell) const
   {
+    if (kind == "inclusions")
+      return scale * inclusions.value(cell->center(), 0);
     return scale * (1 + 0.5 * noise(hash(0, cell->id().to_string())));
   }
 
@@ -155,7 +177,9 @@ private:
   {
     if (kind == "material" || kind == "checkerboard")
       return by_material(factor);
-    if (kind == "cell") {
+    if (kind == "inclusions by point")
+      return inclusions;
+    if (is_by_cell()) {
       // Entries of other ranks' cells must not be read.
       std::vector<double> values(discretization.mesh->n_active_cells(), std::nan(""));
       for (const auto &cell : discretization.dof_handler.active_cell_iterators())
@@ -204,6 +228,8 @@ private:
   {
     if (kind == "tensor")
       return tensor.value({});
+    if (has_strong_direction())
+      return strong_tensor();
     return kind == "tensor function" ? Coefficient(tensor) : scalar(space);
   }
 
@@ -223,7 +249,7 @@ private:
     if (name == "helmholtz")
       return Helmholtz(diffusion(space), scalar(space, 5));
     if (name == "elasticity")
-      return Elasticity(scalar(space, 2), scalar(space, 3));
+      return Elasticity(scalar(space, lambda), scalar(space, 3));
     if (name == "advection")
       return Physics::custom<Advection>({scalar(space), transport(space)});
     if (name == "coupled")
@@ -237,10 +263,11 @@ private:
   Settings settings;
   std::string name;
   std::string kind;
-  double scale;
+  double scale, lambda;
   Wave<dim> wave;
   Wave<dim> velocity;
   TensorWave<dim> tensor;
+  Inclusions<dim> inclusions;
   HostVector field;
   /// Coefficients refer to their functions, which therefore live here.
   mutable std::map<double, Wave<dim>> multiples;

@@ -7,6 +7,39 @@
 
 namespace lobatto::testing
 {
+/// By `angle` in the plane of each axis and the next.
+template <int dim>
+dealii::Tensor<1, dim> turned(dealii::Tensor<1, dim> x, const double angle)
+{
+  for (unsigned int d = 0; d + 1 < dim; ++d) {
+    const double a = x[d], b = x[d + 1];
+    x[d] = std::cos(angle) * a - std::sin(angle) * b;
+    x[d + 1] = std::sin(angle) * a + std::cos(angle) * b;
+  }
+  return x;
+}
+
+/// 1e6 in 3^dim balls of radius 0.1, and 1 between them, in a unit cube that is turned by `angle`.
+template <int dim>
+class Inclusions : public dealii::Function<dim>
+{
+public:
+  explicit Inclusions(const double angle) : angle(angle) {}
+
+  double value(const dealii::Point<dim> &x, unsigned int /*component*/) const override
+  {
+    double square = 0;
+    for (unsigned int d = 0; d < dim; ++d) {
+      const double along = x * turned<dim>(dealii::Point<dim>::unit_vector(d), angle);
+      square += std::pow(std::remainder(along - 0.511 - 0.011 * d, 1. / 3), 2);
+    }
+    return square < 0.01 ? 1e6 : 1;
+  }
+
+private:
+  double angle;
+};
+
 /// Smooth, with no symmetry, between 0.5 and 1.5 times `scale`, and different in each component.
 template <int dim>
 class Wave : public dealii::Function<dim>

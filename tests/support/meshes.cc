@@ -1,5 +1,7 @@
 #include "support/meshes.h"
 
+#include "support/functions.h"
+
 #include <deal.II/distributed/fully_distributed_tria.h>
 #include <deal.II/distributed/shared_tria.h>
 #include <deal.II/distributed/tria.h>
@@ -47,6 +49,18 @@ void make_twisted([[maybe_unused]] Triangulation<dim> &mesh,
         mesh, (orientation & 1) == 0, (orientation & 2) != 0, (orientation & 4) != 0, false);
 }
 
+/// The unit cube with one cell along the last axis.
+template <int dim>
+void make_plate(Triangulation<dim> &mesh, const unsigned int n)
+{
+  std::vector<unsigned int> counts(dim, n);
+  counts.back() = 1;
+  Point<dim> far_corner;
+  for (unsigned int d = 0; d < dim; ++d)
+    far_corner[d] = 1;
+  GridGenerator::subdivided_hyper_rectangle(mesh, counts, Point<dim>(), far_corner, true);
+}
+
 /// The unit cube, whose faces have the boundary ids 0 to 2 dim - 1.
 template <int dim>
 void make_cube(Triangulation<dim> &mesh, const Settings &settings)
@@ -91,10 +105,14 @@ void make_coarse_mesh(Triangulation<dim> &mesh, const Settings &settings)
     make_mixed(mesh);
   else if (name == "twisted" && dim == 3)
     make_twisted(mesh, settings.integer("orientation"));
+  else if (name == "plate")
+    make_plate(mesh, settings.integer("subdivisions"));
   else if (name == "ball")
     GridGenerator::hyper_ball(mesh);
   else if (name == "shell")
     GridGenerator::hyper_shell(mesh, Point<dim>(), 0.5, 1, dim == 2 ? 8 : 6, true);
+  else if (name == "thin shell")
+    GridGenerator::quarter_hyper_shell(mesh, Point<dim>(), 0.995, 1, dim == 2 ? 8 : 3, true);
   else if (name.find(".msh") != std::string::npos && data != nullptr)
     GridIn<dim>(mesh).read(std::string(data) + "/meshes/" + name);
   else
@@ -144,6 +162,32 @@ RefinementCase<dim> refinement_of(const CellAccessor<dim> &cell, const Settings 
   return refine_if(offset.norm() < 0.3);
 }
 
+/// Grades the globally refined cells geometrically, to a 1,000th of their height at the wall.
+/// Vertices of finer cells stay in the middle of those.
+template <int dim>
+void grade_into_layer(Triangulation<dim> &mesh, const Settings &settings)
+{
+  const bool is_shell = settings.is("mesh", "shell");
+  const int n = (is_shell ? 1 : settings.integer("subdivisions"))
+                << settings.integer("global refinements");
+  double q = 2;
+  for (int step = 0; step < 200; ++step)
+    q = std::pow(1 + 1000 * n * (q - 1), 1. / n);
+  const auto graded = [&](const double t) {
+    const double below = std::floor(n * t);
+    return (std::pow(q, below) * (1 + (q - 1) * (n * t - below)) - 1) / (std::pow(q, n) - 1);
+  };
+  GridTools::transform(
+      [&](Point<dim> x) {
+        if (is_shell)
+          x *= (1 + graded(2 * x.norm() - 1)) / (2 * x.norm());
+        else
+          x[dim - 1] = graded(x[dim - 1]);
+        return x;
+      },
+      mesh);
+}
+
 template <int dim>
 void build(Triangulation<dim> &mesh, const Settings &settings)
 {
@@ -158,6 +202,17 @@ void build(Triangulation<dim> &mesh, const Settings &settings)
         cell->set_refine_flag(cut);
     mesh.execute_coarsening_and_refinement();
   }
+
+  if (settings.is("layer", "yes"))
+    grade_into_layer(mesh, settings);
+  const double aspect = settings.number("aspect"), turn = settings.number("turn");
+  if (aspect != 1 || turn != 0)
+    GridTools::transform(
+        [&](Point<dim> x) {
+          x[dim - 1] /= aspect;
+          return Point<dim>(turned(Tensor<1, dim>(x), turn));
+        },
+        mesh);
 
   const double warp = settings.number("warp");
   const double size = settings.number("size");

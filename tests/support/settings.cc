@@ -25,14 +25,17 @@ const std::map<std::string, std::string> &defaults()
       // The mesh: see meshes.cc.
       {"dimension", "3"},
       {"triangulation", "distributed"}, // serial, shared, shared whole, fully distributed
-      {"mesh", "cube"},                 // sheared, mixed, twisted, ball, shell, or a .msh file
+      {"mesh", "cube"}, // sheared, mixed, twisted, plate, ball, shell, thin shell, or a .msh file
       {"subdivisions", "2"},
       {"orientation", "0"},
       {"distortion", "0"}, // of the coarse vertices, relative to the cell size
       {"global refinements", "0"},
       {"refine", "none"}, // first, second, all but first, corner, center, random, anisotropic
       {"refinement steps", "1"},
-      {"warp", "0"}, // of the refined mesh
+      {"warp", "0"},   // of the refined mesh
+      {"aspect", "1"}, // the mesh is this many times thinner along its last axis
+      {"layer", "no"}, // cells shrink toward the bottom of a cube, or the inner wall of a shell
+      {"turn", "0"},   // an angle, about a skew axis
       {"size", "1"},
       {"offset", "0"},
 
@@ -52,13 +55,15 @@ const std::map<std::string, std::string> &defaults()
       {"dirichlet component", "all"},
       {"periodic", ""},      // directions
       {"slip", ""},          // boundary ids
-      {"own lines", "none"}, // vertices, interiors, both, mean value
+      {"own lines", "none"}, // vertices, interiors, both, mean value, fins
 
       // The equation: see equation.h.
       {"physics", "laplace"}, // mass, helmholtz, elasticity, advection, coupled, nonlinear
-      // function, material, cell, tensor, tensor function, field, points, checkerboard
+      // function, material, cell, tensor, tensor function, field, points, checkerboard,
+      // along x, skew, inclusions, inclusions by point
       {"coefficient", "constant"},
       {"coefficient scale", "1"},
+      {"lambda", "2"}, // of elasticity, where mu is 3
       {"new coefficient", "function"},
       {"robin", ""},    // boundary ids
       {"neumann", "1"}, // boundary ids
@@ -74,6 +79,11 @@ const std::map<std::string, std::string> &defaults()
       {"coarse solver", "automatic"},
       {"max dense size", "default"},
       {"min dofs per rank", "0"},
+      {"smoothing", "automatic"},
+      {"coarsening", "automatic"},
+      {"respect fixed dofs", "yes"},
+      {"level smoothing", ""},
+      {"diagnosis", ""},     // words that it must have
       {"level degrees", ""}, // what the summary must show
       {"level ranks", ""},
       {"coarse method", ""},

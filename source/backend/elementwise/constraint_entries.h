@@ -48,6 +48,25 @@ struct DrainSlots
   }
 };
 
+/// The two above, where row i stands for `x[entries[i]]`.
+template <typename Number>
+struct FollowRows
+{
+  ConstraintRows rows;
+  const Index *entries;
+  Number *x;
+  bool to_masters;
+
+  void operator()(const Size i) const
+  {
+    const ConstraintRows row{rows.starts + i, rows.positions, rows.weights};
+    if (to_masters)
+      DrainSlots<Number>{row, {x, nullptr, no_index}, x + entries[i]}(0);
+    else
+      FillSlots<Number>{row, {x, nullptr, no_index}, x + entries[i]}(0);
+  }
+};
+
 /// Readies `sums` for a product: zero, but the identity on constrained DoFs.
 template <typename Number>
 struct StartSums
@@ -118,6 +137,20 @@ struct CountUp
   Index *numbers;
 
   void operator()(const Size i) const { numbers[i] = Index(i); }
+};
+
+/// Each row becomes the unit vector of `node`.
+template <typename Number>
+struct SetUnitVectors
+{
+  Number *rows;
+  Index width, node;
+
+  void operator()(const Size row, const Columns columns) const
+  {
+    for (Index i = columns.first; i < width; i += columns.step)
+      rows[row * width + i] = i == node ? 1 : 0;
+  }
 };
 
 /// For elements with no slots: takes the last product, if there was one, and sets up the next. That

@@ -160,4 +160,42 @@ struct NameCoarseNodes
     }
   }
 };
+
+/// Adds to a set the coarse DoFs that are not fixed, but whose functions reach a fine DoF that is.
+/// A row is a component of a cell.
+struct MarkOverlappingDofs
+{
+  const Index *fine_lists, *coarse_lists;
+  int dim;
+  // Nodes along an axis.
+  Index n_fine, n_coarse;
+  /// For each fine node on an axis, the coarse one in its place, or `no_index`.
+  const Index *only_nodes;
+  DofSetView fixed;
+  Page *set;
+
+  void operator()(const Size row, const Columns columns) const
+  {
+    const Index fine_width = power(int(n_fine), dim), coarse_width = power(int(n_coarse), dim);
+    for (Index i = columns.first; i < fine_width; i += columns.step)
+      if (fixed.contains(fine_lists[row * fine_width + i]))
+        mark_around(i, coarse_lists + row * coarse_width);
+  }
+
+private:
+  void mark_around(Index fine_node, const Index *list) const
+  {
+    Index first[3] = {}, end[3] = {1, 1, 1};
+    for (int d = 0; d < dim; ++d, fine_node /= n_fine) {
+      const Index only = only_nodes[fine_node % n_fine];
+      first[d] = only != no_index ? only : 0;
+      end[d] = only != no_index ? only + 1 : n_coarse;
+    }
+    for (Index z = first[2]; z < end[2]; ++z)
+      for (Index y = first[1]; y < end[1]; ++y)
+        for (Index x = first[0]; x < end[0]; ++x)
+          if (const Index dof = list[x + n_coarse * (y + n_coarse * z)]; !fixed.contains(dof))
+            set_bit_atomically(set, dof, true);
+  }
+};
 } // namespace lobatto::internal

@@ -34,18 +34,22 @@ struct UpdateWithProduct
   void operator()(const Size i) const { update.out[i] = update.result(i, x[i], product[i]); }
 };
 
-/// The second form of `Update`, with `correction` in place of D⁻¹ (rhs - A x).
+/// The second form of `Update`, with `weights` times `correction` in place of D⁻¹ (rhs - A x).
 template <typename Number>
 struct UpdateWithCorrection
 {
   Update<Number> update;
   const Number *x;
   const Number *correction;
+  /// Null stands for ones here, and for zeros in `x`.
+  const Number *weights;
 
   void operator()(const Size i) const
   {
     const Number previous = update.previous_is_zero ? 0 : update.out[i];
-    update.out[i] = x[i] + update.momentum * (x[i] - previous) + update.step * correction[i];
+    const Number current = x != nullptr ? x[i] : 0, weight = weights != nullptr ? weights[i] : 1;
+    update.out[i] =
+        current + update.momentum * (current - previous) + update.step * weight * correction[i];
   }
 };
 
@@ -85,14 +89,7 @@ struct DivideByRoot
   Number *y;
   const Number *x;
 
-  void operator()(const Size i) const
-  {
-#ifdef __CUDACC_RTC__
-    y[i] /= sqrt(x[i]);
-#else
-    y[i] /= __builtin_sqrt(x[i]);
-#endif
-  }
+  void operator()(const Size i) const { y[i] /= static_cast<Number>(square_root(x[i])); }
 };
 
 /// y = scale x, then the largest magnitude in x.

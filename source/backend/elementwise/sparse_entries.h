@@ -19,15 +19,6 @@ Number scaled(const Number left, const Number value, const Number right)
                              (left_first ? right : left));
 }
 
-inline double square_root(const double x)
-{
-#ifdef __CUDACC_RTC__
-  return sqrt(x);
-#else
-  return __builtin_sqrt(x);
-#endif
-}
-
 // Bodies of an `EntryLoop`.
 
 template <typename Number, bool scales_rows, bool scales_columns>

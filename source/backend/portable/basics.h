@@ -72,6 +72,26 @@ LOBATTO_INLINE void lower_atomically(Index *target, const Index value)
 #endif
 }
 
+LOBATTO_INLINE void raise_atomically(Index *target, const Index value)
+{
+  if (value <= *target)
+    return;
+#ifdef __CUDACC_RTC__
+  atomicMax(target, value);
+#else
+  *target = value;
+#endif
+}
+
+LOBATTO_INLINE double square_root(const double x)
+{
+#ifdef __CUDACC_RTC__
+  return sqrt(x);
+#else
+  return __builtin_sqrt(x);
+#endif
+}
+
 template <typename Number>
 constexpr Number magnitude(const Number x)
 {

@@ -1,4 +1,4 @@
-#include "multigrid/cell_bound.h"
+#include "smoothers/cell_bound.h"
 
 #include "backend/portable/random.h"
 #include "mesh/grid_index.h"
