@@ -9,6 +9,7 @@
 namespace bench
 {
 class Problem;
+struct HardProblem;
 
 /// One kernel in one precision on one device.
 struct Run
@@ -31,6 +32,7 @@ struct Run
 
 void time_product(const Run &run, Problem &scalar_problem);
 void time_solve(const Run &run, const Problem &problem);
+void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard);
 void time_wait(const Run &run, const Problem &problem);
 void time_adaptive_loop(const Run &run, unsigned int degree, double final_size);
 void time_trilinos_amg(const Run &run, const Problem &problem);

@@ -1,7 +1,7 @@
 // lobatto-bench: runs each combination of the options. doc/benchmark.md explains the columns.
 
 #include "benchmarks.h"
-#include "problem.h"
+#include "hard.h"
 
 #include <deal.II/base/mpi.h>
 
@@ -48,7 +48,7 @@ std::vector<Run> list_runs(const Options &options, Report &report, const bool on
   std::vector<Run> runs;
   const std::vector<std::string> only_double = {"double"};
   const auto is_program = [](const std::string &name) {
-    return name == "wait" || name == "adaptive";
+    return name == "wait" || name == "adaptive" || name == "hard";
   };
   const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
     runs.push_back({options, report, kernel, precision, device, Stopwatch(device)});
@@ -99,9 +99,33 @@ void run_on_meshes(const Options &options, Report &report)
   }
 }
 
+void run_hard_problems(const Run &run)
+{
+  const Options &options = run.options;
+  for (const HardProblem &hard : hard_problems()) {
+    if (!options.problems.empty() &&
+        std::count(options.problems.begin(), options.problems.end(), hard.name) == 0)
+      continue;
+    MeshChoice choice = hard.mesh;
+    for (const unsigned int degree :
+         options.has_own_degrees ? options.degrees : std::vector{hard.mesh.degree})
+      for (const double size : sizes_or(options, hard.mesh.n_dofs)) {
+        choice.degree = degree;
+        choice.n_dofs = size;
+        const auto problem = Problem::make(choice);
+        const Turn turn(options.lock_file);
+        time_hard_solve(run, *problem, hard);
+      }
+  }
+}
+
 void run_without_meshes(const Options &options, Report &report)
 {
   for (const Run &run : list_runs(options, report, false)) {
+    if (run.kernel == "hard") {
+      run_hard_problems(run);
+      continue;
+    }
     const Turn turn(options.lock_file);
     if (run.kernel == "bisection")
       for (const double size : sizes_or(options, 2000))

@@ -10,6 +10,7 @@
 #include <array>
 #include <cmath>
 #include <fstream>
+#include <map>
 
 namespace bench
 {
@@ -69,17 +70,17 @@ unsigned int coarse_shell(Triangulation<dim> &mesh, const MeshChoice &choice)
   return n_doublings / dim;
 }
 
-/// CEED's Kershaw mesh with ε = 0.3: over six layers in x, the middle planes in y and z swing
+/// CEED's Kershaw mesh with ε: over six layers in x, the middle planes in y and z swing
 /// between ε/2 and 1 − ε/2. The map is multilinear in each coarse cell.
 template <int dim>
-unsigned int coarse_kershaw(Triangulation<dim> &mesh, const MeshChoice &choice)
+unsigned int coarse_kershaw(Triangulation<dim> &mesh, const MeshChoice &choice,
+                            const double epsilon)
 {
-  static constexpr double epsilon = 0.3;
   static constexpr std::array<double, 8> swing = {{0, 0, 1, 0.5, 0, 1, 1, 1}};
   const unsigned int n_refinements =
       subdivide(mesh, 6 * nearest_count(cells_per_side(choice) / 6), 6);
   GridTools::transform(
-      [](Point<dim> p) {
+      [=](Point<dim> p) {
         const auto layer = static_cast<unsigned int>(6 * p[0]);
         const double t = 6 * p[0] - layer;
         const double middle =
@@ -90,6 +91,20 @@ unsigned int coarse_kershaw(Triangulation<dim> &mesh, const MeshChoice &choice)
       },
       mesh);
   return n_refinements;
+}
+
+/// Two cells thick when it is refined once.
+template <int dim>
+unsigned int coarse_plate(Triangulation<dim> &mesh, const MeshChoice &choice)
+{
+  const double n_across = std::pow(choice.n_dofs / (2 * choice.degree + 1), 1. / (dim - 1));
+  std::vector<unsigned int> counts(dim, nearest_count((n_across - 1) / choice.degree / 2));
+  counts.back() = 1;
+  Point<dim> corner;
+  for (int d = 0; d < dim; ++d)
+    corner[d] = 1;
+  GridGenerator::subdivided_hyper_rectangle(mesh, counts, Point<dim>(), corner);
+  return 1;
 }
 
 template <int dim>
@@ -109,15 +124,45 @@ unsigned int coarse_mesh(Triangulation<dim> &mesh, MeshChoice choice)
 {
   if (choice.name == "refined-ball")
     choice.n_dofs /= (1 + std::pow(2, dim)) / 2;
-  if (choice.name == "cube" || choice.name == "refined-ball")
-    return coarse_cube(mesh, choice);
+  if (!is_built_in(choice.name))
+    return coarse_file(mesh, choice);
   if (choice.name == "distorted")
     return coarse_distorted_cube(mesh, choice);
   if (choice.name == "shell")
     return coarse_shell(mesh, choice);
-  if (choice.name == "kershaw")
-    return coarse_kershaw(mesh, choice);
-  return coarse_file(mesh, choice);
+  if (choice.name == "kershaw" || choice.name == "kershaw-0.05")
+    return coarse_kershaw(mesh, choice, choice.name == "kershaw" ? 0.3 : 0.05);
+  if (choice.name == "plate" || choice.name == "thin-plate")
+    return coarse_plate(mesh, choice);
+  if (choice.name != "unrefined")
+    return coarse_cube(mesh, choice);
+  GridGenerator::subdivided_hyper_cube(mesh, nearest_count(cells_per_side(choice)));
+  return 0;
+}
+
+/// By name, the built-in meshes and their extent along the last axis.
+const std::map<std::string, double> heights = {
+    {"cube", 1},           {"distorted", 1},        {"shell", 1},     {"refined-ball", 1},
+    {"kershaw", 1},        {"kershaw-0.05", 1},     {"unrefined", 1}, {"layer", 1},
+    {"stretched-10", 0.1}, {"stretched-100", 0.01}, {"plate", 0.01},  {"thin-plate", 0.001}};
+
+/// Makes the cube's cells shrink geometrically along the last axis, to 1/1,000 of their width.
+template <int dim>
+void grade_into_layer(Triangulation<dim> &mesh)
+{
+  const double n = std::round(std::pow(double(mesh.n_global_active_cells()), 1. / dim));
+  if (n < 2)
+    return;
+  // The heights add up to (qⁿ - 1) / (q - 1) times the first.
+  double q = 2;
+  for (int step = 0; step < 200; ++step)
+    q = std::pow(1 + 1000 * n * (q - 1), 1 / n);
+  GridTools::transform(
+      [=](Point<dim> p) {
+        p[dim - 1] = (std::pow(q, n * p[dim - 1]) - 1) / (std::pow(q, n) - 1);
+        return p;
+      },
+      mesh);
 }
 
 /// The ball has half the unit cube's volume.
@@ -137,8 +182,7 @@ void refine_ball(Triangulation<dim> &mesh)
 
 bool is_built_in(const std::string &mesh)
 {
-  return mesh == "cube" || mesh == "distorted" || mesh == "shell" || mesh == "refined-ball" ||
-         mesh == "kershaw";
+  return heights.count(mesh) > 0;
 }
 
 template <int dim>
@@ -146,6 +190,17 @@ std::unique_ptr<Triangulation<dim>> make_mesh(const MeshChoice &choice)
 {
   auto mesh = std::make_unique<Triangulation<dim>>();
   const unsigned int n_refinements = coarse_mesh(*mesh, choice);
+  if (is_built_in(choice.name) && heights.at(choice.name) != 1)
+    GridTools::transform(
+        [height = heights.at(choice.name)](Point<dim> p) {
+          p[dim - 1] *= height;
+          return p;
+        },
+        *mesh);
+  if (choice.fixed == MeshChoice::Fixed::left_side)
+    for (const auto &face : mesh->active_face_iterators())
+      if (face->at_boundary())
+        face->set_boundary_id(face->center()[0] < 1e-12 ? 0 : 1);
   if (Utilities::MPI::n_mpi_processes(MPI_COMM_WORLD) > 1) {
     auto distributed = std::make_unique<parallel::distributed::Triangulation<dim>>(MPI_COMM_WORLD);
     distributed->copy_triangulation(*mesh);
@@ -154,6 +209,8 @@ std::unique_ptr<Triangulation<dim>> make_mesh(const MeshChoice &choice)
   mesh->refine_global(n_refinements);
   if (choice.name == "refined-ball")
     refine_ball(*mesh);
+  if (choice.name == "layer")
+    grade_into_layer(*mesh);
   return mesh;
 }
 

@@ -17,6 +17,9 @@ struct MeshChoice
   double n_dofs;
   /// For files only.
   unsigned int n_refinements;
+
+  enum class Fixed { boundary, left_side, boundary_and_fins };
+  Fixed fixed = Fixed::boundary;
 };
 
 bool is_built_in(const std::string &mesh);

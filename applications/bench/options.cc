@@ -1,5 +1,7 @@
 #include "options.h"
 
+#include "hard.h"
+
 #include <algorithm>
 #include <cmath>
 #include <cstdlib>
@@ -16,9 +18,16 @@ and all combinations run. Each mesh is built once.
                     elasticity, gradient, and CEED's bp1, bp3 and bp5
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
                     whole programs: wait, and adaptive, which makes its own mesh
+                    hard: the solves that --problem names
                     without a mesh: bisection, scaling, sparse-vmult
   --mesh LIST       cube (default), distorted (default for CEED), shell,
-                    refined-ball, kershaw, or the name of a mesh file
+                    refined-ball, kershaw, kershaw-0.05, unrefined, stretched-10,
+                    stretched-100, layer, plate, thin-plate, or a mesh file
+  --problem LIST    for hard (default: all), each with its own mesh, degree and size:
+                    unrefined-q2, unrefined-q4, unrefined-elastic, stretched-10,
+                    stretched-100-free, anisotropic, layer, layer-free, inclusions,
+                    kershaw, kershaw-0.05, fins, plate, thin-plate, skew,
+                    inclusions-by-point, rubber
   --dim LIST        2 or 3 (default)
   --degree LIST     1 to 10 (default 4)
   --size LIST       roughly the DoFs of one component (default 2e6); the rows for
@@ -27,7 +36,11 @@ and all combinations run. Each mesh is built once.
   --precision LIST  double (default) or float
   --device LIST     auto (default), where ranks with one GPU act as one; cpu; or
                     cuda, where each rank uses the GPU by itself
-  --smoother-degree LIST   for solve (default: Multigrid's own)
+  --smoother-degree LIST   for solve and hard (default: Multigrid's own)
+  --smoothing LIST         the same: automatic, diagonal, lines, cells or
+                           lines-and-cells
+  --coarsening LIST        the same: automatic, geometric, algebraic or
+                           through-thickness
   --block-size LIST        for scaling and sparse-vmult (default 1)
   --summary         print Multigrid's levels and their times to standard error;
                     for wait, add rows with the phases of set-up
@@ -111,15 +124,24 @@ void apply(Options &options, const Argument &argument)
   const std::string &option = argument.option;
   if (option == "--kernel") {
     Words kernels = kernels_on_meshes;
-    kernels.insert(kernels.end(), {"adaptive", "bisection", "scaling", "sparse-vmult"});
+    kernels.insert(kernels.end(), {"adaptive", "hard", "bisection", "scaling", "sparse-vmult"});
     options.kernels = argument.among(kernels);
   } else if (option == "--mesh")
     options.meshes = argument.items();
   else if (option == "--dim")
     options.dimensions = argument.integers(2, 3);
-  else if (option == "--degree")
+  else if (option == "--problem")
+    options.problems = argument.among(hard_problem_names());
+  else if (option == "--smoothing")
+    options.smoothings =
+        argument.among({"automatic", "diagonal", "lines", "cells", "lines-and-cells"});
+  else if (option == "--coarsening")
+    options.coarsenings =
+        argument.among({"automatic", "geometric", "algebraic", "through-thickness"});
+  else if (option == "--degree") {
     options.degrees = argument.integers(1, 10);
-  else if (option == "--size")
+    options.has_own_degrees = true;
+  } else if (option == "--size")
     options.sizes = argument.integers<double>(1, 2'000'000'000);
   else if (option == "--refine")
     options.refinements = argument.integers(0, 12);

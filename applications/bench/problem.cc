@@ -32,6 +32,19 @@ public:
 };
 
 template <int dim>
+class Inclusions : public Function<dim>
+{
+public:
+  double value(const Point<dim> &p, unsigned int /*component*/) const override
+  {
+    double square = 0;
+    for (int d = 0; d < dim; ++d)
+      square += std::pow(std::remainder(p[d] - 0.5 - 0.011 * (d + 1), 1. / 3), 2);
+    return square < 0.01 ? 1e6 : 1;
+  }
+};
+
+template <int dim>
 class ProblemIn final : public Problem
 {
 public:
@@ -40,9 +53,9 @@ public:
       : mesh(mesh), mapping(mesh_choice.name == "shell" ? 3 : 1),
         scalar_element(mesh_choice.degree), dof_handler(*mesh)
   {
+    choice = mesh_choice;
     dof_seconds = Stopwatch(lobatto::Device::cpu()).once([&] { distribute(n_components); });
     mesh_seconds = seconds_for_mesh;
-    choice = mesh_choice;
     n_cells = mesh->n_global_active_cells();
     n_dofs = dof_handler.n_dofs();
     // `FEValues` takes time by the square of a cell's DoFs.
@@ -65,6 +78,35 @@ public:
   }
 
   lobatto::Coefficient varying_coefficient() const override { return bump; }
+
+  lobatto::Coefficient coefficient(const Material material) const override
+  {
+    if (material == Material::uniform)
+      return 1.;
+    if (material == Material::inclusions_by_point)
+      return inclusions;
+    if (material == Material::inclusions_by_cell) {
+      std::vector<double> values;
+      for (const auto &cell : mesh->active_cell_iterators())
+        values.push_back(inclusions.value(cell->center(), 0));
+      return values;
+    }
+    Tensor<1, dim> axis;
+    for (int d = 0; d < dim; ++d)
+      axis[d] = d == 0 ? 1 : material == Material::strong_and_skew ? 0.58 / d : 0;
+    return Tensor<2, dim>(unit_symmetric_tensor<dim>()) +
+           (1e4 - 1) / axis.norm_square() * outer_product(axis, axis);
+  }
+
+  lobatto::Coefficient source() const override
+  {
+    if (dof_handler.get_fe().n_components() == 1)
+      return bump;
+    Tensor<1, dim> force;
+    for (int d = 0; d < dim; ++d)
+      force[d] = 1 + d;
+    return force;
+  }
 
   HostVector vector(const Field field) const override
   {
@@ -105,8 +147,30 @@ private:
       dof_handler.distribute_dofs(FESystem<dim>(scalar_element, n_components));
     if (mesh->has_hanging_nodes())
       DoFTools::make_hanging_node_constraints(dof_handler, constraints);
-    DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
+    if (choice.fixed == MeshChoice::Fixed::left_side)
+      DoFTools::make_zero_boundary_constraints(dof_handler, 0, constraints);
+    else
+      DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
+    if (choice.fixed == MeshChoice::Fixed::boundary_and_fins)
+      fix_fins();
     constraints.close();
+  }
+
+  /// Seven upright plates, each the middle half of the cells that start at or hold x = k/8.
+  void fix_fins()
+  {
+    const std::vector<Point<dim>> &nodes = dof_handler.get_fe().get_unit_support_points();
+    std::vector<types::global_dof_index> indices(nodes.size());
+    for (const Cell &cell : dof_handler.active_cell_iterators()) {
+      const double start = std::ceil(8 * cell->vertex(0)[0] - 1e-9);
+      if (cell->is_artificial() || start == 0 || start > 8 * cell->vertex(1)[0] - 1e-9)
+        continue;
+      cell->get_dof_indices(indices);
+      for (std::size_t i = 0; i < nodes.size(); ++i)
+        if (std::abs(nodes[i][0] - 0.5) <= 0.25 &&
+            mapping.transform_unit_to_real_cell(cell, nodes[i])[dim - 1] < 0.7)
+          constraints.add_line(indices[i]);
+    }
   }
 
   double entry(const Field field, const types::global_dof_index i) const
@@ -168,6 +232,7 @@ private:
   DoFHandler<dim> dof_handler;
   AffineConstraints<double> constraints;
   Bump<dim> bump;
+  Inclusions<dim> inclusions;
   types::global_dof_index sample_spacing = 1;
   std::optional<std::vector<Cell>> support;
   std::unique_ptr<Problem> with_components;

@@ -52,6 +52,21 @@ public:
   /// A smooth function of the position.
   virtual lobatto::Coefficient varying_coefficient() const = 0;
 
+  enum class Material {
+    uniform,
+    /// 1e4 along x, or along (1, 0.58, 0.29), and 1 across.
+    strong_along_x,
+    strong_and_skew,
+    /// 1e6 in 3^dim balls, judged at each cell's centre or at each point.
+    inclusions_by_cell,
+    inclusions_by_point
+  };
+
+  virtual lobatto::Coefficient coefficient(Material material) const = 0;
+
+  /// Smooth, with an entry for each component.
+  virtual lobatto::Coefficient source() const = 0;
+
   enum class Field {
     /// Random everywhere.
     input,

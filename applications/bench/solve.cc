@@ -1,7 +1,7 @@
-// Poisson solves from zero, with a random right-hand side, checked by their true residual.
+// Solves from zero, checked by their true residual.
 
 #include "benchmarks.h"
-#include "problem.h"
+#include "hard.h"
 
 #include <lobatto/multigrid.h>
 #include <lobatto/solver_cg.h>
@@ -14,13 +14,14 @@
 #include <deal.II/lac/vector_memory.h>
 
 #include <iostream>
+#include <map>
 #include <optional>
 
 namespace bench
 {
 namespace
 {
-constexpr unsigned int max_iterations = 1000;
+constexpr unsigned int max_iterations = 20000;
 
 /// The solver's own residual is updated, and drifts from the true one by rounding.
 constexpr double allowed_drift = 2;
@@ -34,18 +35,56 @@ double relative_residual(const Matrix &matrix, const Vector &x, const Vector &b)
   return b.all_zero() ? residual.l2_norm() : residual.l2_norm() / b.l2_norm();
 }
 
+/// What round-off in A x alone leaves, relative to b, if the products in a row do not cancel.
+template <typename Number>
+double residual_of_round_off(const lobatto::Operator<Number> &matrix,
+                             const lobatto::Vector<Number> &x, const lobatto::Vector<Number> &b)
+{
+  lobatto::Vector<Number> terms = matrix.compute_diagonal();
+  terms.scale(x);
+  return 20 * std::numeric_limits<Number>::epsilon() * terms.l2_norm() / b.l2_norm();
+}
+
 std::vector<lobatto::MultigridData> multigrid_settings(const Options &options)
 {
-  std::vector<lobatto::MultigridData> settings;
-  for (const unsigned int degree : options.smoother_degrees)
-    settings.emplace_back().smoother.degree = degree;
-  if (settings.empty())
-    settings.emplace_back();
+  using Data = lobatto::MultigridData;
+  const std::map<std::string, Data::Smoothing> smoothings = {
+      {"automatic", Data::Smoothing::automatic},
+      {"diagonal", Data::Smoothing::diagonal},
+      {"lines", Data::Smoothing::lines},
+      {"cells", Data::Smoothing::cells},
+      {"lines-and-cells", Data::Smoothing::lines_and_cells}};
+  const std::map<std::string, Data::Coarsening> coarsenings = {
+      {"automatic", Data::Coarsening::automatic},
+      {"geometric", Data::Coarsening::geometric},
+      {"algebraic", Data::Coarsening::algebraic},
+      {"through-thickness", Data::Coarsening::through_thickness}};
+  std::vector<Data> settings;
+  for (const std::string &coarsening : options.coarsenings)
+    for (const std::string &smoothing : options.smoothings)
+      for (const unsigned int degree : options.smoother_degrees.empty()
+                                           ? std::vector{Data().smoother.degree}
+                                           : options.smoother_degrees) {
+        Data &data = settings.emplace_back();
+        data.coarsening = coarsenings.at(coarsening);
+        data.smoothing = smoothings.at(smoothing);
+        data.smoother.degree = degree;
+      }
   return settings;
 }
 
+lobatto::Physics physics_of(const Problem &problem, const HardProblem *hard)
+{
+  if (hard == nullptr)
+    return lobatto::Laplace();
+  if (const double nu = hard->poisson_ratio; nu > 0)
+    return lobatto::Elasticity(2 * nu / (1 - 2 * nu), 1.);
+  return lobatto::Laplace(problem.coefficient(hard->material));
+}
+
+/// Poisson's equation with a random right-hand side, or a `hard` problem with a smooth source.
 template <typename Number>
-void time_solve_in(const Run &run, const Problem &problem)
+void time_solve_in(const Run &run, const Problem &problem, const HardProblem *hard = nullptr)
 {
   const Stopwatch &stopwatch = run.stopwatch;
   const double tolerance = run.is_double() ? 1e-9 : 1e-4;
@@ -53,12 +92,16 @@ void time_solve_in(const Run &run, const Problem &problem)
 
   std::optional<lobatto::Space> space;
   lobatto::Operator<Number> matrix;
+  const lobatto::Physics physics = physics_of(problem, hard);
   const double operator_seconds = stopwatch.once([&] {
     space = problem.make_space(run.device, dealii::QGauss<1>(problem.choice.degree + 1));
-    matrix.initialize(*space, lobatto::Laplace());
+    matrix.initialize(*space, physics);
   });
   lobatto::Vector<Number> x(*space), b(*space);
-  b.copy_from(problem.vector(Problem::Field::right_hand_side));
+  if (hard != nullptr)
+    b = matrix.compute_right_hand_side({problem.source()});
+  else
+    b.copy_from(problem.vector(Problem::Field::right_hand_side));
 
   for (const lobatto::MultigridData &settings : multigrid_settings(run.options)) {
     std::optional<lobatto::Multigrid<Number>> multigrid;
@@ -87,9 +130,14 @@ void time_solve_in(const Run &run, const Problem &problem)
     const double first_seconds = stopwatch.once([&] { solver.solve(matrix, x, b, watched); });
 
     const double seconds = stopwatch.median(solve);
+    const std::vector<lobatto::LevelSummary> levels = multigrid->summary();
+    Row row = run.row(problem);
+    if (hard != nullptr)
+      row.text("problem", hard->name);
     run.report.add(
-        run.row(problem)
-            .count("smoother", settings.smoother.degree)
+        row.count("smoother", std::max(settings.smoother.degree, levels[0].smoother_degree))
+            .text("smoothing", levels[0].smoothing.empty() ? "none" : levels[0].smoothing)
+            .text("coarse", levels.back().method)
             .count("iterations", control.last_step())
             .number("ms", 1e3 * seconds)
             .number("MDoF/s", 1e-6 * n_dofs / seconds)
@@ -99,7 +147,9 @@ void time_solve_in(const Run &run, const Problem &problem)
             .number("operator_s", operator_seconds)
             .number("multigrid_s", multigrid_seconds)
             .number("first_s", first_seconds)
-            .check(relative_residual(matrix, x, b), allowed_drift * tolerance));
+            .check(relative_residual(matrix, x, b),
+                   allowed_drift * tolerance +
+                       (hard != nullptr ? residual_of_round_off(matrix, x, b) : 0)));
     if (run.options.print_summary)
       multigrid->print_summary(std::cerr, true);
   }
@@ -114,6 +164,12 @@ void time_solve(const Run &run, const Problem &problem)
     time_solve_in<double>(run, problem);
   else
     time_solve_in<float>(run, problem);
+}
+
+void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard)
+{
+  time_solve_in<double>(
+      run, hard.poisson_ratio > 0 ? scalar_problem.vector_valued() : scalar_problem, &hard);
 }
 
 void time_trilinos_amg(const Run &run, const Problem &problem)

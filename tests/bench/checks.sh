@@ -12,6 +12,9 @@ verdicts --kernel laplace,solve --mesh cube,distorted,shell,refined-ball,kershaw
 verdicts --kernel variable-laplace,mass,helmholtz,elasticity,gradient,bp1,bp3,bp5,solve \
   --mesh distorted --degree 2 --size 1e3 --precision double,float
 verdicts --kernel trilinos-amg --degree 2 --size 4e3 --lock lock
+verdicts --kernel hard --degree 2 --size 2e3 \
+  --problem unrefined-elastic,stretched-100-free,anisotropic,layer,inclusions,kershaw-0.05,fins,plate
+verdicts --kernel solve --mesh layer --dim 2 --size 4e3 --smoothing lines,cells --coarsening algebraic
 verdicts --kernel wait --mesh refined-ball --dim 2 --degree 2 --size 2e3
 verdicts --kernel adaptive --degree 1 --size 1
 verdicts --kernel bisection --size 1,100 --precision double,float
