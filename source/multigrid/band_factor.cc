@@ -160,18 +160,8 @@ bool BandFactor::factorise(const std::vector<double> &matrix, const double shift
 
 void BandFactor::find_null_vectors(const double shift, const Size max_vectors)
 {
-  NullSpace null_space({}, std::vector<double>(n, 1.));
-  const auto iterate = [&](std::vector<double> &mode) {
-    null_space.remove_from_residual(mode.data());
-    const std::vector<double> load = mode;
-    substitute(mode.data());
-    null_space.remove_from_solution(mode.data());
-    const double energy = std::inner_product(mode.begin(), mode.end(), load.begin(), 0.) /
-                          std::inner_product(mode.begin(), mode.end(), mode.begin(), 0.);
-    null_space.orthonormalise(mode);
-    return energy - shift;
-  };
-  null_space.find(iterate, shift, max_vectors);
+  NullSpace null_space(std::vector<double>(n, 1.));
+  null_space.find([&](double *x) { substitute(x); }, shift, 1e-14, max_vectors);
   null_vectors.clear();
   for (const std::vector<double> &vector : null_space.all())
     null_vectors.insert(null_vectors.end(), vector.begin(), vector.end());

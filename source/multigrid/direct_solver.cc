@@ -4,6 +4,7 @@
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "multigrid/null_space.h"
 #include "operators/assembly.h"
 
 #include <numeric>
@@ -12,6 +13,28 @@ namespace lobatto::internal
 {
 namespace
 {
+std::function<void(double *)> sparse_solver(const Index n, std::vector<MatrixEntry> entries)
+{
+  // Above what cancels through the thickness of a free body, and below a held one's bending.
+  constexpr double shift = 2e-13, round_off = shift;
+  // Rigid motions of a few loose parts. Each takes a vector, and some solves to find.
+  constexpr Size max_null_vectors = 60;
+  std::vector<double> diagonal(n);
+  for (auto &[row, column, value] : entries)
+    if (row == column) {
+      diagonal[row] += value;
+      value *= 1 + shift;
+    }
+  const std::function<void(double *)> solve = factorise_sparse(n, std::move(entries));
+  NullSpace null_space(std::move(diagonal));
+  null_space.find(solve, shift, round_off, max_null_vectors);
+  return [solve, null_space = std::move(null_space)](double *x) {
+    null_space.remove_from_residual(x);
+    solve(x);
+    null_space.remove_from_solution(x);
+  };
+}
+
 /// The whole matrix, on each rank that is a `taker`. Collective.
 std::vector<MatrixEntry> all_entries(const Communicator &ranks, std::vector<MatrixEntry> entries,
                                      const bool taker)
@@ -74,7 +97,7 @@ public:
         solve_on_host(host.data());
       backend.upload(whole_rhs.data(), host.data(), sizeof(double) * n);
     }
-    for_each(backend, layout.n_owned, StartSums<Number>{x, rhs, is_known.data()});
+    for_each(backend, layout.n_owned, StartSums<Number>{{}, x, rhs, is_known.data()});
     if (solve_on_host)
       return for_each(
           backend, n_own,
@@ -92,7 +115,7 @@ private:
     if (factor == CoarseSystem::Factor::sparse) {
       std::iota(own_rows.begin(), own_rows.end(), first);
       rows = {backend, own_rows};
-      solve_on_host = factorise_sparse(n, std::move(entries));
+      solve_on_host = sparse_solver(n, std::move(entries));
       return;
     }
     const auto band = std::make_shared<const BandFactor>(n, entries);

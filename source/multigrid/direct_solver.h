@@ -11,7 +11,7 @@ namespace lobatto::internal
 struct CoarseSystem
 {
   enum class Factor {
-    /// It leaves out the matrix's `NullSpace`. The CPU substitutes; a GPU, where that would be
+    /// The CPU substitutes; a GPU, where that would be
     /// serial, keeps its rows of the inverse, so that on one rank a solve only queues work.
     band,
     /// On the host.
@@ -29,7 +29,8 @@ struct CoarseSystem
 /// For a band factor. Collective.
 CoarseSystem coarse_system(const MatrixFreeOperator<double> &matrix);
 
-/// Every rank with unknowns factorises the whole matrix. Collective.
+/// Every rank with unknowns factorises the whole matrix, and leaves out its `NullSpace`.
+/// Collective.
 template <typename Number>
 std::unique_ptr<LinearMap<Number>> make_direct_solver(CoarseSystem system);
 

@@ -28,7 +28,11 @@ void fix_overlapping_dofs(const FunctionSpace &fine, Coarsening &coarse)
                                  DeviceDofSet(backend, zeros.present()).view, pages.data()});
     pages.download();
   });
-  if (!fine.communicator().any(!overlapping.empty()))
+  // A few fixed points cost CG a step or two, and their neighbours' absence five.
+  constexpr GlobalIndex few_cells = 4;
+  GlobalIndex n_overlapping = 0;
+  overlapping.for_each([&](const Index dof) { n_overlapping += dof < numbering.dofs.n_owned(); });
+  if (fine.communicator().sum(n_overlapping) <= few_cells * numbering.n_cell_dofs())
     return;
 
   // A periodic image stands for its master. Other constrained DoFs stay as they are.

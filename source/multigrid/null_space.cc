@@ -2,6 +2,7 @@
 
 #include "backend/portable/random.h"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -12,25 +13,16 @@ namespace
 using HostVectors = std::vector<std::vector<double>>;
 
 /// x -= directions · probesᵀ x
-void project(const Communicator &ranks, const HostVectors &directions, const HostVectors &probes,
-             double *x)
+void project(const HostVectors &directions, const HostVectors &probes, double *x)
 {
-  if (probes.empty())
-    return;
   std::vector<double> parts(probes.size());
   for (std::size_t k = 0; k < parts.size(); ++k)
     parts[k] = std::inner_product(probes[k].begin(), probes[k].end(), x, 0.);
-  ranks.sum(parts.data(), parts.size());
   for (std::size_t k = 0; k < parts.size(); ++k)
     for (std::size_t i = 0; i < directions[k].size(); ++i)
       x[i] -= parts[k] * directions[k][i];
 }
 } // namespace
-
-NullSpace::NullSpace(Communicator ranks, std::vector<double> diagonal)
-    : ranks(std::move(ranks)), diagonal(std::move(diagonal))
-{
-}
 
 void NullSpace::orthonormalise(std::vector<double> &x) const
 {
@@ -40,7 +32,7 @@ void NullSpace::orthonormalise(std::vector<double> &x) const
   double weight = 0;
   for (std::size_t i = 0; i < x.size(); ++i)
     weight += diagonal[i] * x[i] * x[i];
-  const double norm = std::sqrt(ranks.sum(weight));
+  const double norm = std::sqrt(weight);
   for (double &entry : x)
     entry /= norm;
 }
@@ -54,20 +46,36 @@ void NullSpace::add(std::vector<double> x)
   weighted_vectors.push_back(std::move(x));
 }
 
+double NullSpace::iterate(const Solver &solve, std::vector<double> &mode) const
+{
+  std::vector<double> load(mode.size());
+  std::transform(mode.begin(), mode.end(), diagonal.begin(), load.begin(), std::multiplies());
+  remove_from_residual(load.data());
+  mode = load;
+  solve(mode.data());
+  remove_from_solution(mode.data());
+  double energy = 0, weight = 0;
+  for (std::size_t i = 0; i < mode.size(); ++i) {
+    energy += mode[i] * load[i];
+    weight += diagonal[i] * mode[i] * mode[i];
+  }
+  orthonormalise(mode);
+  return energy / weight;
+}
+
 // The inverse magnifies a null vector by 1 / shift, so that one step tells whether there is one.
-void NullSpace::find(const InverseIteration &iterate, const double shift,
+void NullSpace::find(const Solver &solve, const double shift, const double round_off,
                      const std::size_t max_vectors)
 {
   constexpr int max_steps = 4;
-  const double round_off = 1e-14, surely_regular = 100 * shift;
-  const std::uint64_t first_row = ranks.offset(diagonal.size());
+  const double surely_regular = 100 * shift;
   while (size() < max_vectors) {
     std::vector<double> mode(diagonal.size());
     for (std::size_t row = 0; row < mode.size(); ++row)
-      mode[row] = noise((first_row + row) * max_vectors + size()) / std::sqrt(diagonal[row]);
-    double energy = iterate(mode);
+      mode[row] = noise(row * max_vectors + size()) / std::sqrt(diagonal[row]);
+    double energy = iterate(solve, mode) - shift;
     for (int step = 1; step < max_steps && energy < surely_regular; ++step)
-      energy = iterate(mode);
+      energy = iterate(solve, mode) - shift;
     if (!(std::abs(energy) < round_off))
       return;
     add(std::move(mode));
@@ -76,11 +84,11 @@ void NullSpace::find(const InverseIteration &iterate, const double shift,
 
 void NullSpace::remove_from_solution(double *x) const
 {
-  project(ranks, vectors, weighted_vectors, x);
+  project(vectors, weighted_vectors, x);
 }
 
 void NullSpace::remove_from_residual(double *r) const
 {
-  project(ranks, weighted_vectors, vectors, r);
+  project(weighted_vectors, vectors, r);
 }
 } // namespace lobatto::internal

@@ -1,14 +1,11 @@
 #pragma once
 
-#include "base/communicator.h"
-
 #include <functional>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// Vectors that a singular matrix maps to round-off, orthonormal in its diagonal D. A rank has its
-/// own rows of each. Calls are collective.
+/// Vectors that a singular matrix maps to round-off, orthonormal in its diagonal D.
 ///
 /// A coarse solver must neither see nor return them. A product maps a constant to a round-off that
 /// is alike in all cells, which no solution can balance. If the solver adds constants, that builds
@@ -16,20 +13,16 @@ namespace lobatto::internal
 class NullSpace
 {
 public:
-  NullSpace() = default;
-  NullSpace(Communicator ranks, std::vector<double> diagonal);
+  explicit NullSpace(std::vector<double> diagonal) : diagonal(std::move(diagonal)) {}
 
   std::size_t size() const { return vectors.size(); }
 
-  /// Makes `x` a unit vector that is orthogonal to those here.
-  void orthonormalise(std::vector<double> &x) const;
+  /// Applies the inverse of A + shift D, in place.
+  using Solver = std::function<void(double *)>;
 
-  /// Replaces a vector with a unit vector of less energy, by an approximate inverse of A + shift D,
-  /// and returns that energy in A.
-  using InverseIteration = std::function<double(std::vector<double> &)>;
-
-  /// Adds null vectors until there is no other, or there are `max_vectors`.
-  void find(const InverseIteration &iterate, double shift, std::size_t max_vectors);
+  /// Adds vectors with less energy than `round_off` until there is no other, or there are
+  /// `max_vectors`.
+  void find(const Solver &solve, double shift, double round_off, std::size_t max_vectors);
 
   const std::vector<std::vector<double>> &all() const { return vectors; }
 
@@ -40,9 +33,14 @@ public:
   void remove_from_residual(double *r) const;
 
 private:
+  /// Makes `x` a unit vector that is orthogonal to those here.
+  void orthonormalise(std::vector<double> &x) const;
+
+  /// Replaces `mode` with a unit vector of less energy, and returns that energy in A + shift D.
+  double iterate(const Solver &solve, std::vector<double> &mode) const;
+
   void add(std::vector<double> x);
 
-  Communicator ranks;
   std::vector<double> diagonal;
   std::vector<std::vector<double>> vectors, weighted_vectors;
 };

@@ -5,7 +5,7 @@
 
 #include <boost/algorithm/string/join.hpp>
 
-#include <iomanip>
+#include <sstream>
 
 namespace lobatto::internal
 {
@@ -18,7 +18,8 @@ template <typename... Parts>
 std::string sentence(const Parts &...parts)
 {
   std::ostringstream text;
-  (text << std::setprecision(3) << ... << parts);
+  text.precision(3);
+  (text << ... << parts);
   return text.str();
 }
 
