@@ -142,9 +142,10 @@ unsigned int coarse_mesh(Triangulation<dim> &mesh, MeshChoice choice)
 
 /// By name, the built-in meshes and their extent along the last axis.
 const std::map<std::string, double> heights = {
-    {"cube", 1},           {"distorted", 1},        {"shell", 1},     {"refined-ball", 1},
-    {"kershaw", 1},        {"kershaw-0.05", 1},     {"unrefined", 1}, {"layer", 1},
-    {"stretched-10", 0.1}, {"stretched-100", 0.01}, {"plate", 0.01},  {"thin-plate", 0.001}};
+    {"cube", 1},      {"pinned", 1},        {"turned", 1},         {"distorted", 1},
+    {"shell", 1},     {"refined-ball", 1},  {"kershaw", 1},        {"kershaw-0.05", 1},
+    {"unrefined", 1}, {"layer", 1},         {"stretched-10", 0.1}, {"stretched-100", 0.01},
+    {"plate", 0.01},  {"thin-plate", 0.001}};
 
 /// Makes the cube's cells shrink geometrically along the last axis, to 1/1,000 of their width.
 template <int dim>
@@ -163,6 +164,17 @@ void grade_into_layer(Triangulation<dim> &mesh)
         return p;
       },
       mesh);
+}
+
+/// About the axis (1, 2, 3), or in the plane.
+template <int dim>
+void turn(Triangulation<dim> &mesh)
+{
+  constexpr double angle = 0.7;
+  if constexpr (dim == 3)
+    GridTools::rotate(Tensor<1, 3>({1, 2, 3}) / std::sqrt(14.), angle, mesh);
+  else
+    GridTools::rotate(angle, mesh);
 }
 
 /// The ball has half the unit cube's volume.
@@ -197,6 +209,8 @@ std::unique_ptr<Triangulation<dim>> make_mesh(const MeshChoice &choice)
           return p;
         },
         *mesh);
+  if (choice.name == "turned")
+    turn(*mesh);
   if (choice.fixed == MeshChoice::Fixed::left_side)
     for (const auto &face : mesh->active_face_iterators())
       if (face->at_boundary())

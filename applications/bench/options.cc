@@ -14,13 +14,14 @@ const char *const usage = R"(Usage: lobatto-bench [OPTION]...
 Times Lobatto's kernels and checks each result. A LIST is separated by commas,
 and all combinations run. Each mesh is built once.
 
-  --kernel LIST     products: laplace (default), variable-laplace, mass, helmholtz,
-                    elasticity, gradient, and CEED's bp1, bp3 and bp5
+  --kernel LIST     products: laplace (default), variable-laplace,
+                    cellwise-laplace, mass, helmholtz, elasticity, gradient, and
+                    CEED's bp1, bp3 and bp5
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
                     whole programs: wait, and adaptive, which makes its own mesh
                     hard: the solves that --problem names
                     without a mesh: bisection, scaling, sparse-vmult
-  --mesh LIST       cube (default), distorted (default for CEED), shell,
+  --mesh LIST       cube (default), distorted (default for CEED), shell, pinned, turned,
                     refined-ball, kershaw, kershaw-0.05, unrefined, stretched-10,
                     stretched-100, layer, plate, thin-plate, or a mesh file
   --problem LIST    for hard (default: all), each with its own mesh, degree and size:
@@ -53,12 +54,19 @@ namespace
 {
 using Words = std::vector<std::string>;
 
-const Words kernels_on_meshes = {"laplace",      "variable-laplace",
-                                 "mass",         "helmholtz",
-                                 "elasticity",   "gradient",
-                                 "bp1",          "bp3",
-                                 "bp5",          "solve",
-                                 "trilinos-amg", "wait"};
+const Words kernels_on_meshes = {"laplace",
+                                 "variable-laplace",
+                                 "mass",
+                                 "helmholtz",
+                                 "elasticity",
+                                 "gradient",
+                                 "bp1",
+                                 "bp3",
+                                 "bp5",
+                                 "solve",
+                                 "trilinos-amg",
+                                 "wait",
+                                 "cellwise-laplace"};
 
 bool contains(const Words &words, const std::string &word)
 {

@@ -85,10 +85,11 @@ public:
       return 1.;
     if (material == Material::inclusions_by_point)
       return inclusions;
-    if (material == Material::inclusions_by_cell) {
+    if (material == Material::inclusions_by_cell || material == Material::bump_by_cell) {
       std::vector<double> values;
       for (const auto &cell : mesh->active_cell_iterators())
-        values.push_back(inclusions.value(cell->center(), 0));
+        values.push_back(material == Material::bump_by_cell ? bump.value(cell->center(), 0)
+                                                            : inclusions.value(cell->center(), 0));
       return values;
     }
     Tensor<1, dim> axis;
@@ -128,10 +129,12 @@ public:
     for (const Cell &cell : probed_cells()) {
       shapes.reinit(typename Triangulation<dim>::cell_iterator(cell));
       cell->get_dof_indices(indices);
+      const double at_centre = bump.value(cell->center(), 0);
       const auto u = evaluate(Field::input, constrained, indices, shapes);
       const auto v = evaluate(Field::probe, constrained, indices, shapes);
       for (const unsigned int q : shapes.quadrature_point_indices())
-        sum += form(u[q], v[q], {shapes.JxW(q), bump.value(shapes.quadrature_point(q), 0)});
+        sum +=
+            form(u[q], v[q], {shapes.JxW(q), bump.value(shapes.quadrature_point(q), 0), at_centre});
     }
     return sum_over_ranks(sum);
   }
@@ -153,7 +156,27 @@ private:
       DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
     if (choice.fixed == MeshChoice::Fixed::boundary_and_fins)
       fix_fins();
+    if (choice.name == "pinned")
+      fix_three_inner_dofs();
     constraints.close();
+  }
+
+  /// The last DoF of three cells, which from degree 2 on is inside the cell.
+  void fix_three_inner_dofs()
+  {
+    std::vector<types::global_dof_index> indices(dof_handler.get_fe().n_dofs_per_cell());
+    const auto holds = [](const Cell &cell, const double t) {
+      for (int d = 0; d < dim; ++d)
+        if (t < cell->vertex(0)[d] || t >= cell->vertex((1 << dim) - 1)[d])
+          return false;
+      return true;
+    };
+    for (const Cell &cell : dof_handler.active_cell_iterators())
+      if (!cell->is_artificial() &&
+          (holds(cell, 0.213) || holds(cell, 0.537) || holds(cell, 0.791))) {
+        cell->get_dof_indices(indices);
+        constraints.add_line(indices.back());
+      }
   }
 
   /// Seven upright plates, each the middle half of the cells that start at or hold x = k/8.

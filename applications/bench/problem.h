@@ -24,7 +24,8 @@ struct QuadraturePoint
 {
   /// Times the Jacobian determinant.
   double weight;
-  double varying_coefficient;
+  /// At the point, and at its cell's centre.
+  double varying_coefficient, cell_coefficient;
 };
 
 /// One quadrature point's term of a bilinear form a(u, v).
@@ -54,6 +55,8 @@ public:
 
   enum class Material {
     uniform,
+    /// `varying_coefficient` at each cell's centre.
+    bump_by_cell,
     /// 1e4 along x, or along (1, 0.58, 0.29), and 1 across.
     strong_along_x,
     strong_and_skew,

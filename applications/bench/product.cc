@@ -40,6 +40,8 @@ lobatto::Physics physics_of(const std::string &kernel, const Problem &problem)
     return lobatto::Elasticity(lambda, mu);
   if (kernel == "variable-laplace")
     return lobatto::Laplace(problem.varying_coefficient());
+  if (kernel == "cellwise-laplace")
+    return lobatto::Laplace(problem.coefficient(Problem::Material::bump_by_cell));
   return lobatto::Laplace();
 }
 
@@ -57,6 +59,8 @@ Form form_of(const std::string &kernel)
                              2 * mu * (symmetrize(u.gradient) * symmetrize(v.gradient)));
     if (kernel == "variable-laplace")
       return point.varying_coefficient * gradients;
+    if (kernel == "cellwise-laplace")
+      return point.cell_coefficient * gradients;
     // The weighted gradient is checked through its transpose, which weights again.
     return kernel == "gradient" ? point.weight * gradients : gradients;
   };

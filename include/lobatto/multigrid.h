@@ -52,6 +52,8 @@ public:
   std::string diagnosis() const;
 
 private:
+  friend struct internal::Access;
+
   internal::Hierarchy<Number> &hierarchy() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
 

@@ -5,6 +5,7 @@
 #include <deal.II/lac/solver_control.h>
 
 #include <functional>
+#include <type_traits>
 
 namespace lobatto
 {
@@ -31,7 +32,7 @@ public:
   {
     iterate([&](Vector<Number> &dst, const Vector<Number> &src) { matrix.vmult(dst, src); }, x, b,
             [&](Vector<Number> &dst, const Vector<Number> &src) { preconditioner.vmult(dst, src); },
-            as_multigrid(&preconditioner));
+            as_multigrid(&preconditioner), std::is_same_v<Preconditioner, Multigrid<Number>>);
   }
 
 private:
@@ -40,8 +41,10 @@ private:
   static const Multigrid<Number> *as_multigrid(const Multigrid<Number> *cycle) { return cycle; }
   static const Multigrid<Number> *as_multigrid(const void * /*other*/) { return nullptr; }
 
+  /// A class that is derived from `Multigrid` may have a `vmult` of its own.
   void iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
-               const Map &preconditioner, const Multigrid<Number> *multigrid);
+               const Map &preconditioner, const Multigrid<Number> *multigrid,
+               bool is_multigrid_alone);
 
   dealii::SolverControl &control;
 };

@@ -74,16 +74,24 @@ public:
   /// rank counts those of all that share it.
   struct CellCounts
   {
+    /// Boxes, however they are turned.
     std::size_t cartesian = 0;
     std::size_t affine = 0;
     std::size_t multilinear = 0;
     std::size_t curved = 0;
-    /// Cartesian cells that are part of a uniformly refined block.
+    /// Cells of a uniformly refined block that is run as one element.
     std::size_t in_bricks = 0;
     /// Cells whose hanging nodes are resolved inside the kernels.
     std::size_t with_hanging_nodes = 0;
     /// Cells with constraints that take the general sparse path.
     std::size_t with_general_constraints = 0;
+
+    // Two reasons to be outside bricks.
+
+    /// Cells of the coarse mesh.
+    std::size_t unrefined = 0;
+    /// Cells of a block that a constraint or the mapping keeps from being one element.
+    std::size_t in_broken_bricks = 0;
   };
   CellCounts cell_counts() const;
 

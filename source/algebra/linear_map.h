@@ -66,6 +66,8 @@ public:
   void multiply(Number *dst, const Number *x) override;
 
   const Buffer<Number> entries;
+  /// For Chebyshev: they invert the diagonal of its matrix, which will not change.
+  bool is_jacobi = false;
 };
 
 /// diag(after) · core · diag(before). An iteration can fold the two diagonals into passes that it

@@ -7,10 +7,12 @@
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
+#include "multigrid/hierarchy.h"
 
 #include <deal.II/lac/vector_memory.h>
 
 #include <cmath>
+#include <typeinfo>
 #include <utility>
 
 namespace lobatto
@@ -36,6 +38,60 @@ double bring_into_range(const VectorLayout &layout, Number *vector, const double
     return 1;
   for_each(layout.backend(), layout.n_owned, ScaledCopy<Number, Number>{vector, vector, factor});
   return factor;
+}
+
+/// For any preconditioner. `work` is A p or M r, in turn.
+template <typename Number>
+class SeparatePasses final : public CgPasses<Number>
+{
+  using Vectors = typename CgPasses<Number>::Vectors;
+
+public:
+  SeparatePasses(
+      const Vector<Number> &r, Vector<Number> &p, Vector<Number> &work,
+      const std::function<void(Vector<Number> &, const Vector<Number> &)> &preconditioner)
+      : r(r), p(p), work(work), preconditioner(preconditioner)
+  {
+  }
+
+  double precondition(const Vectors & /*vectors*/) override
+  {
+    preconditioner(work, r);
+    return sum_over(*Access::layout(r), Dot<Number>{{}, r.data(), work.data()});
+  }
+
+  void turn(const Vectors & /*vectors*/, const double beta) override
+  {
+    if (beta == 0)
+      p.swap(work);
+    else
+      p.sadd(static_cast<Number>(beta), work);
+  }
+
+  double descend(const Vectors &vectors, const double alpha, const double step) override
+  {
+    return std::sqrt(
+        sum_over(*Access::layout(r), ConjugateGradientStep<Number>{{},
+                                                                   vectors.x,
+                                                                   vectors.r,
+                                                                   vectors.p,
+                                                                   vectors.product,
+                                                                   static_cast<Number>(alpha),
+                                                                   step}));
+  }
+
+private:
+  const Vector<Number> &r;
+  Vector<Number> &p, &work;
+  const std::function<void(Vector<Number> &, const Vector<Number> &)> &preconditioner;
+};
+
+/// A user's own control may look at x, which must then be current in every step.
+bool is_of_deal_ii(const dealii::SolverControl &control)
+{
+  return typeid(control) == typeid(dealii::SolverControl) ||
+         typeid(control) == typeid(dealii::ReductionControl) ||
+         typeid(control) == typeid(dealii::IterationNumberControl);
 }
 
 class Stalled : public dealii::SolverControl::NoConvergence
@@ -70,16 +126,14 @@ void require_positive(const double product, const char *what, const unsigned int
 
 template <typename Number>
 void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
-                               const Map &preconditioner, const Multigrid<Number> *multigrid)
+                               const Map &preconditioner, const Multigrid<Number> *multigrid,
+                               const bool is_multigrid_alone)
 {
   require(Access::layout(b) != nullptr, "The right-hand side is empty. Construct it from a Space.");
   const VectorLayout &layout = *Access::layout(b);
   require_operands(layout, x, b);
-  const auto dot = [&](const Vector<Number> &v, const Vector<Number> &w) {
-    return sum_over(layout, Dot<Number>{{}, v.data(), w.data()});
-  };
 
-  // The pool saves allocating device memory in every solve. `work` is A p or M r, in turn.
+  // The pool saves allocating device memory in every solve.
   using Pooled = typename dealii::VectorMemory<Vector<Number>>::Pointer;
   dealii::GrowingVectorMemory<Vector<Number>> pool;
   const Pooled r(pool), p(pool), work(pool);
@@ -103,24 +157,33 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
   unsigned int step = 0;
   double r_dot_z = 0;
   auto state = control.check(step, residual);
-  while (state == dealii::SolverControl::iterate && residual > 0) {
-    preconditioner(*work, *r);
-    const double previous = std::exchange(r_dot_z, dot(*r, *work));
-    require_positive(r_dot_z, "preconditioner", ++step);
-    if (step == 1)
-      p->swap(*work);
-    else
-      p->sadd(static_cast<Number>(r_dot_z / previous), *work);
+  const auto goes_on = [&] { return state == dealii::SolverControl::iterate && residual > 0; };
+  if (goes_on()) {
+    SeparatePasses<Number> separate(*r, *p, *work, preconditioner);
+    CgPasses<Number> *passes = &separate;
+    if (is_multigrid_alone && is_of_deal_ii(control)) {
+      const Hierarchy<Number> &hierarchy =
+          *unless_moved_from(Access::shared(*multigrid), "Multigrid");
+      require_operands(*hierarchy.matrix->range, *work, *r);
+      passes = &hierarchy.cycle();
+    }
+    const auto vectors = [&] {
+      return typename CgPasses<Number>::Vectors{x.data(), r->data(), p->data(), work->data()};
+    };
+    passes->start(vectors(), scale * residual);
+    do {
+      const double previous = std::exchange(r_dot_z, passes->precondition(vectors()));
+      passes->turn(vectors(), ++step == 1 ? 0 : r_dot_z / previous);
+      require_positive(r_dot_z, "preconditioner", step);
 
-    matrix(*work, *p);
-    const double energy = dot(*p, *work);
-    require_positive(energy, "operator", step);
-    const double alpha = r_dot_z / energy;
-    const ConjugateGradientStep<Number> update{
-        {},           x.data(), r->data(), p->data(), work->data(), static_cast<Number>(alpha),
-        alpha / scale};
-    residual = std::sqrt(sum_over(layout, update)) / scale;
-    state = control.check(step, residual);
+      matrix(*work, *p);
+      const double energy = sum_over(layout, Dot<Number>{{}, p->data(), work->data()});
+      require_positive(energy, "operator", step);
+      const double alpha = r_dot_z / energy;
+      residual = passes->descend(vectors(), alpha, alpha / scale) / scale;
+      state = control.check(step, residual);
+    } while (goes_on());
+    passes->finish(vectors());
   }
   AssertThrow(state != dealii::SolverControl::failure,
               Stalled(step, residual, multigrid != nullptr ? multigrid->diagnosis() : ""));

@@ -102,12 +102,16 @@ Space::CellCounts Space::cell_counts() const
   const std::array<std::size_t *, 4> by_geometry = {
       {&counts.cartesian, &counts.affine, &counts.multilinear, &counts.curved}};
   for (const Batch &batch : cells.order.batches) {
-    *by_geometry.at(static_cast<int>(batch.geometry)) += batch.count;
-    counts.in_bricks += batch.in_brick ? batch.count : 0;
+    *by_geometry.at(is_box(batch.geometry) ? 0 : static_cast<int>(batch.geometry)) += batch.count;
+    counts.in_bricks += batch.brick_batch != 0 ? batch.count : 0;
     counts.with_general_constraints += batch.ties == Ties::general ? batch.count : 0;
   }
-  for (Index cell = 0; cell < shared->mesh->n_cells(); ++cell)
+  for (Index cell = 0; cell < shared->mesh->n_cells(); ++cell) {
     counts.with_hanging_nodes += cells.mask(cell).any() ? 1 : 0;
+    counts.unrefined += shared->mesh->tree[cell].depth == 0 ? 1 : 0;
+  }
+  counts.in_broken_bricks =
+      shared->mesh->n_cells() - shared->restriction.order.single_cells.size() - counts.in_bricks;
   return counts;
 }
 

@@ -28,10 +28,26 @@ bool has_kronecker_kernel(Backend &backend, const Basis &basis)
   return basis.symmetric() && (backend.gpu() != nullptr || basis.split_mass());
 }
 
-template <typename Number>
-bool holds_brick(Backend &backend, const int dim, const int side)
+// Measured at the mapping degree 3, where the arithmetic wins from 4 points a side.
+bool recomputes_jacobians(Backend &backend, const int dim, const int mapping_degree,
+                          const int n_points_1d)
 {
-  return backend.gpu() == nullptr || gpu_holds_brick<Number>(*backend.gpu(), dim, side);
+  // Higher powers lose digits, and more points leave no shared memory on old cards.
+  return backend.gpu() != nullptr && dim == 3 && mapping_degree >= 2 && mapping_degree <= 4 &&
+         n_points_1d >= mapping_degree + 1 && n_points_1d <= max_nodes_1d;
+}
+
+template <typename Number>
+int block_side(Backend &backend, const ElementSpec spec, const Basis &basis)
+{
+  return backend.gpu() != nullptr ? gpu_block_side<Number>(*backend.gpu(), spec, basis) : 1;
+}
+
+template <typename Number>
+bool holds_brick(Backend &backend, const KroneckerSpec &spec, const Basis &basis)
+{
+  return backend.gpu() != nullptr ? gpu_holds_brick<Number>(*backend.gpu(), spec, basis)
+                                  : !spec.hanging;
 }
 
 template <typename Number>
@@ -65,7 +81,8 @@ PointLayout point_layout(Backend &backend, const int dim, const int n_points_1d)
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> element_kernel(Backend &, const ElementSpec &,            \
                                                         const Basis &);                            \
-  template bool holds_brick<Number>(Backend &, int, int);                                          \
+  template int block_side<Number>(Backend &, ElementSpec, const Basis &);                          \
+  template bool holds_brick<Number>(Backend &, const KroneckerSpec &, const Basis &);              \
   template Launcher<KroneckerWork, Number> kronecker_kernel(Backend &, const KroneckerSpec &,      \
                                                             const Basis &);                        \
   template Launcher<TransferWork, Number> transfer_kernel(Backend &, const TransferSpec &,         \

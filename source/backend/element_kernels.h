@@ -12,6 +12,15 @@
 
 namespace lobatto::internal
 {
+/// How the general kernel takes bricks.
+struct BlockSpec
+{
+  /// The cells along a side of what it takes at a time, and of the brick that this is part of.
+  int cells_per_side = 1, whole_side = 1;
+  /// Those cells share one geometry.
+  bool one_map = false;
+};
+
 struct ElementSpec
 {
   const PointFunction *function;
@@ -20,6 +29,11 @@ struct ElementSpec
   Geometry geometry;
   bool hanging;
   ElementTask task;
+  /// For `Geometry::polynomial`.
+  int mapping_degree = 0;
+  /// Some coefficient may vary within an element.
+  bool by_point = true;
+  BlockSpec block = {};
 };
 
 struct KroneckerSpec
@@ -29,6 +43,8 @@ struct KroneckerSpec
   int cells_per_side;
   bool hanging;
   bool fused;
+  /// Each cell of a brick has its own factors.
+  bool by_cell = false;
 };
 
 struct TransferSpec
@@ -37,6 +53,8 @@ struct TransferSpec
   bool hanging;
   /// Adds to the coarse vector if set, and else to the fine one.
   bool transpose;
+  /// More than 1 for bricks, which only a GPU takes.
+  int cells_per_side = 1;
 };
 
 /// Queues the work on the device. The kernel is compiled when this object is made.
@@ -47,11 +65,21 @@ template <typename Number>
 Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
                                              const Basis &basis);
 
+/// Whether curved cells of a mapping of this degree are faster as `Geometry::polynomial`.
+bool recomputes_jacobians(Backend &backend, int dim, int mapping_degree, int n_points_1d);
+
+/// The largest `BlockSpec::cells_per_side` for the rest of `spec`. 1 if single cells are best.
+template <typename Number>
+int block_side(Backend &backend, ElementSpec spec, const Basis &basis);
+
+/// The most intervals between nodes, along a side, that it can give.
+constexpr int max_block_intervals = 8;
+
 bool has_kronecker_kernel(Backend &backend, const Basis &basis);
 
-/// Whether the Kronecker kernel has room for a brick with `side` nodes along each axis.
+/// Whether the Kronecker kernel can take such bricks.
 template <typename Number>
-bool holds_brick(Backend &backend, int dim, int side);
+bool holds_brick(Backend &backend, const KroneckerSpec &spec, const Basis &basis);
 
 template <typename Number>
 Launcher<KroneckerWork, Number> kronecker_kernel(Backend &backend, const KroneckerSpec &spec,

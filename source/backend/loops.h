@@ -30,8 +30,10 @@ void for_each(Backend &backend, const Size n, const Body &body)
   if (n == 0)
     return;
   if (Gpu *gpu = backend.gpu()) {
-    const Loop<Body> loop{body, n, nullptr};
-    const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size + 1);
+    // A GPU starts less than a block each nanosecond, which is too few for a pass over floats.
+    const auto per_thread = static_cast<Index>(std::clamp<Size>(n >> 19U, 1, 4));
+    const Loop<Body> loop{body, n, nullptr, per_thread};
+    const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size / per_thread + 1);
     gpu->launch(gpu->loop_kernel(loop_name<LoopKind::for_each, Body>), {n_blocks, loop_block_size},
                 &loop);
     return;

@@ -75,6 +75,20 @@ Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<
   return result;
 }
 
+Matrix lagrange_coefficients(const std::vector<double> &nodes, const double centre)
+{
+  const int n = static_cast<int>(nodes.size());
+  Matrix result(n, n);
+  for (int j = 0; j < n; ++j) {
+    result(0, j) = 1;
+    for (int i = 0; i < n; ++i)
+      for (int k = n - 1; i != j && k >= 0; --k)
+        result(k, j) = ((k > 0 ? result(k - 1, j) : 0) - (nodes[i] - centre) * result(k, j)) /
+                       (nodes[j] - nodes[i]);
+  }
+  return result;
+}
+
 void apply_along_axis(const Matrix &matrix, const std::size_t n_outer, const std::size_t inner,
                       const double *in, double *out)
 {

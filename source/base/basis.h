@@ -36,6 +36,9 @@ struct Matrix
 Matrix lagrange_values(const std::vector<double> &nodes, const std::vector<double> &points);
 Matrix lagrange_derivatives(const std::vector<double> &nodes, const std::vector<double> &points);
 
+/// Entry (k, j) is the coefficient of (x - centre)^k in the Lagrange polynomial of node j.
+Matrix lagrange_coefficients(const std::vector<double> &nodes, double centre);
+
 /// out[outer][row][inner] = Σ matrix(row, column) in[outer][column][inner]
 void apply_along_axis(const Matrix &matrix, std::size_t n_outer, std::size_t inner,
                       const double *in, double *out);

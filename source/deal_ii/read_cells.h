@@ -100,7 +100,7 @@ public:
                n_cells),
         sampler(shapes, rule)
   {
-    brick_widths.reserve(n_cells);
+    brick_roles.reserve(n_cells);
     if (shapes.is_polynomial())
       node_numbers =
           dealii::FETools::lexicographic_to_hierarchic_numbering<dim>(shapes.nodes.size() - 1);
@@ -111,11 +111,8 @@ public:
     const Index number = shapes.size();
     const MultilinearMap plain = map_through([&](const unsigned int v) { return cell->vertex(v); });
     const Geometry kind = plain.classify();
-    std::array<double, 3> widths{};
-    if (kind == Geometry::cartesian && !hanging_cells.contains(cell))
-      for (int d = 0; d < dim; ++d)
-        widths[d] = plain(1 << d, d);
-    brick_widths.push_back(widths);
+    brick_roles.push_back({is_box(kind), hanging_cells.contains(cell),
+                           cell->manifold_id() != dealii::numbers::flat_manifold_id});
 
     const bool mapped = !is_linear && !(follows_manifolds && is_flat(cell));
     if (!mapped)
@@ -221,7 +218,7 @@ private:
 public:
   CellShapes shapes;
   Boundary boundary;
-  BrickWidths brick_widths;
+  BrickRoles brick_roles;
 
 private:
   ShapeSampler sampler;

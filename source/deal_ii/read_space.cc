@@ -49,7 +49,7 @@ template <int dim>
 std::shared_ptr<const Mesh>
 read_mesh_and_dofs(const std::shared_ptr<Backend> &device, const CellSelection<dim> &cells,
                    const dealii::Mapping<dim> &mapping, const Rule &rule,
-                   const ElementDescription &element, Numbering &numbering, BrickWidths &widths)
+                   const ElementDescription &element, Numbering &numbering, BrickRoles &roles)
 {
   const Size n_cells = cells.n_owned_cells();
   GeometryReader<dim> geometry(mapping, cells, rule, n_cells);
@@ -76,7 +76,7 @@ read_mesh_and_dofs(const std::shared_ptr<Backend> &device, const CellSelection<d
   require(tree.size() == n_cells,
           "The triangulation has fewer locally owned cells than it counts.");
   lists.finish();
-  widths = std::move(geometry.brick_widths);
+  roles = std::move(geometry.brick_roles);
   return std::make_shared<Mesh>(device, std::move(tree), std::move(geometry.shapes),
                                 std::move(geometry.boundary), std::move(user));
 }
@@ -102,13 +102,13 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
   Basis basis;
   Numbering numbering{reader.get(), element.n_components,
                       static_cast<Index>(element.cell_dof_numbers.size() / element.n_components)};
-  BrickWidths widths;
+  BrickRoles roles;
   ranks.agree([&] {
     basis = Basis(
         element.nodes,
         read_rule(quadrature != nullptr ? *quadrature : dealii::QGauss<1>(element.nodes.size())));
     numbering.dofs = DofTable(ranks, names_of(owned));
-    mesh = read_mesh_and_dofs(reader, cells, mapping, basis.rule, element, numbering, widths);
+    mesh = read_mesh_and_dofs(reader, cells, mapping, basis.rule, element, numbering, roles);
   });
   read_constraints(constraints, owned.size(), numbering);
   ranks.agree([&] {
@@ -116,7 +116,7 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
         read_inhomogeneities(constraints, numbering.dofs.owned(), numbering.constraints.present());
   });
   return make_user_space(device, std::move(mesh), std::move(basis), std::move(numbering),
-                         std::move(widths));
+                         std::move(roles));
 }
 
 #define LOBATTO_INSTANTIATE(dim)                                                                   \

@@ -7,7 +7,6 @@
 #include <deal.II/lac/sparse_direct.h>
 
 #include <array>
-#include <limits>
 
 namespace lobatto::internal
 {
@@ -30,8 +29,6 @@ struct UmfpackMatrix
 {
   UmfpackMatrix(const Index n, const std::vector<MatrixEntry> &lower) : starts(n + 1)
   {
-    // A body that is free to move would otherwise give pivots of either sign.
-    constexpr double shift = 8 * std::numeric_limits<double>::epsilon();
     std::vector<UmfpackIndex> i, j;
     std::vector<double> entries;
     const auto add = [&](const Index row, const Index column, const double value) {
@@ -40,7 +37,7 @@ struct UmfpackMatrix
       entries.push_back(value);
     };
     for (const auto &[row, column, value] : lower) {
-      add(row, column, row == column ? (1 + shift) * value : value);
+      add(row, column, value);
       if (row != column)
         add(column, row, value);
     }

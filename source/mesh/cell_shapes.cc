@@ -58,6 +58,14 @@ void CellShapes::add_box(const double *origin, const double *widths)
 
 void CellShapes::add(const MultilinearMap &map, const Geometry kind)
 {
+  if (kind == Geometry::box) {
+    double *record = std::copy_n(map.coefficients.begin(), dim, append(kind, Size(2 + dim) * dim));
+    for (int d = 0; d < dim; ++d) {
+      record[d] = map.edge_length(d);
+      std::copy_n(&map.coefficients[dim << d], dim, record + Size(1 + d) * dim);
+    }
+    return;
+  }
   if (kind != Geometry::cartesian) {
     std::copy_n(map.coefficients.begin(), dim << dim, append(kind, dim << dim));
     return;
@@ -133,10 +141,12 @@ void CellShapes::add_samples(const MultilinearMap &map, const std::vector<double
 MultilinearMap CellShapes::map(const Index cell) const
 {
   MultilinearMap map{dim};
-  const bool cartesian = kind(cell) == Geometry::cartesian;
-  std::copy_n(origin(cell), cartesian ? dim : dim << dim, map.coefficients.begin());
-  for (int d = 0; cartesian && d < dim; ++d)
-    map(1 << d, d) = widths(cell)[d];
+  std::copy_n(origin(cell), widths(cell) != nullptr ? dim : dim << dim, map.coefficients.begin());
+  for (int d = 0; widths(cell) != nullptr && d < dim; ++d)
+    if (kind(cell) == Geometry::cartesian)
+      map(1 << d, d) = widths(cell)[d];
+    else
+      std::copy_n(widths(cell) + Size(1 + d) * dim, dim, &map(1 << d, 0));
   return map;
 }
 } // namespace lobatto::internal

@@ -57,17 +57,17 @@ public:
   /// The first vertex, which the support points are measured from.
   const double *origin(const Index cell) const { return &records[starts[cell]]; }
 
-  /// The edges along the axes. Null unless the cell is Cartesian.
+  /// The lengths of its edges. Null unless the cell is a box, turned or not.
   const double *widths(const Index cell) const
   {
-    return kind(cell) == Geometry::cartesian ? origin(cell) + dim : nullptr;
+    return is_box(kind(cell)) ? origin(cell) + dim : nullptr;
   }
 
   /// The support points of a curved cell, or its Jacobians and then its positions.
   const double *curvature(const Index cell) const { return origin(cell) + (dim << dim); }
 
-  // A Cartesian cell's record has its origin and widths. Others have their map, and curved cells
-  // then their `curvature`.
+  // A Cartesian cell's record has its origin and widths, and that of another box then its edges.
+  // Others have their map, and curved cells then their `curvature`.
   HostArray<Geometry> kinds;
   HostArray<Size> starts;
   HostArray<double> records;

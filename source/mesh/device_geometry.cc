@@ -46,16 +46,38 @@ BatchGeometry<Number> describe_batch(const ElementOrder &order, const Batch &bat
                                     batch.count, n_lines, size, layout, numbers.data()});
   return {form.kind, size, std::move(numbers)};
 }
+
+template <typename Number>
+BatchGeometry<Number> describe_polynomials(const ElementOrder &order, const Batch &batch,
+                                           const ShapesView &shapes,
+                                           const std::vector<double> &nodes)
+{
+  const Index size = 3 * power(shapes.n_nodes, 3);
+  Buffer<Number> numbers(order.backend, Size(batch.count) * size);
+  const Matrix to_powers = lagrange_coefficients(nodes, 0.5);
+  for_each(order.backend, numbers.size(),
+           DescribePolynomials<Number>{shapes, order.device_elements.data() + batch.first,
+                                       OnDevice(order.backend, to_powers.entries).data(),
+                                       numbers.data()});
+  return {Geometry::polynomial, size, std::move(numbers), shapes.n_nodes - 1};
+}
 } // namespace
 
-GeometryForm::GeometryForm(const Geometry shape, const PointTraits &traits, const bool integrated)
+GeometryForm::GeometryForm(const Geometry shape, const PointTraits &traits, const bool integrated,
+                           const bool may_recompute)
     : kind(shape)
 {
+  const bool has_gradients = traits.reads_gradient || traits.tests_gradient;
+  const bool needs_only_metric = traits.scalar_diffusion_reaction && integrated;
+  if (shape == Geometry::box)
+    kind = has_gradients && !needs_only_metric ? Geometry::affine : Geometry::cartesian;
   if (shape != Geometry::curved)
     return;
-  if (!traits.reads_gradient && !traits.tests_gradient)
+  if (!has_gradients)
     kind = Geometry::measure;
-  else if (traits.scalar_diffusion_reaction && integrated) {
+  else if (may_recompute && traits.n_components == 1)
+    kind = Geometry::polynomial;
+  else if (needs_only_metric) {
     kind = Geometry::metric;
     with_determinant = traits.tests_value;
   }
@@ -67,19 +89,26 @@ DeviceGeometry::of_batches(const Rule &rule, const PointTraits &traits, const bo
 {
   const std::lock_guard lock(mutex);
   auto &known = std::get<std::map<Key, BatchGeometry<Number>>>(built);
+  const bool may_recompute =
+      shapes != nullptr &&
+      recomputes_jacobians(order.backend, order.dim, static_cast<int>(shapes->nodes().size()) - 1,
+                           static_cast<int>(rule.points.size()));
+  std::vector<GeometryForm> forms;
   std::vector<Key> keys;
   for (const Batch &batch : order.batches) {
-    const GeometryForm form(batch.geometry, traits, integrated);
-    keys.emplace_back(keys.size(),
-                      batch.geometry == Geometry::curved ? rule.points : std::vector<double>(),
-                      form.kind, form.with_determinant);
+    const GeometryForm form = forms.emplace_back(batch.geometry, traits, integrated, may_recompute);
+    const bool at_points = batch.geometry == Geometry::curved && form.kind != Geometry::polynomial;
+    keys.emplace_back(keys.size(), at_points ? rule.points : std::vector<double>(), form.kind,
+                      form.with_determinant);
   }
   const auto is_missing = [&](const Key &key) { return known.count(key) == 0; };
   const auto build = [&](const ShapesView *view) {
     for (Size b = 0; b < keys.size(); ++b)
       if (const Batch &batch = order.batches[b]; is_missing(keys[b]))
-        known.emplace(keys[b], describe_batch<Number>(order, batch, view, rule,
-                                                      {batch.geometry, traits, integrated}));
+        known.emplace(keys[b],
+                      view != nullptr && forms[b].kind == Geometry::polynomial
+                          ? describe_polynomials<Number>(order, batch, *view, shapes->nodes())
+                          : describe_batch<Number>(order, batch, view, rule, forms[b]));
   };
   if (shapes == nullptr)
     build(nullptr);

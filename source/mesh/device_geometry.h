@@ -14,8 +14,8 @@ namespace lobatto::internal
 struct GeometryForm
 {
   /// The least that a point function needs of cells of this class, if its result is `integrated`
-  /// or else stored at the points.
-  GeometryForm(Geometry shape, const PointTraits &traits, bool integrated);
+  /// or else stored at the points. `may_recompute` is what `recomputes_jacobians` says.
+  GeometryForm(Geometry shape, const PointTraits &traits, bool integrated, bool may_recompute);
 
   Geometry kind;
   /// For `Geometry::metric`.
@@ -29,6 +29,8 @@ struct BatchGeometry
   /// Numbers for each element.
   Index size;
   Buffer<Number> data;
+  /// For `Geometry::polynomial`.
+  int degree = 0;
 };
 
 /// Elements in their order on the device, and their geometry there. Each batch's is built once for
@@ -51,7 +53,7 @@ public:
   const ElementOrder order;
 
 private:
-  /// Batch, points and form. Straight cells need no points.
+  /// Batch, points and form. Straight cells and polynomials need no points.
   using Key = std::tuple<Size, std::vector<double>, Geometry, bool>;
 
   const DeviceShapes *shapes;

@@ -18,6 +18,9 @@ public:
   /// `shapes` must outlive the object.
   DeviceShapes(Backend &backend, const CellShapes &shapes) : backend(backend), shapes(shapes) {}
 
+  /// Of curved cells' support points along an axis, or empty.
+  const std::vector<double> &nodes() const { return shapes.nodes; }
+
   /// Calls `work` with a view for the points of `rule`.
   void use(const Rule &rule, const std::function<void(const ShapesView &)> &work) const;
 

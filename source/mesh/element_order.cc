@@ -2,18 +2,21 @@
 
 #include "backend/element_kernels.h"
 
-#include <array>
-
 namespace lobatto::internal
 {
 ElementOrder::ElementOrder(Backend &backend, const int dim, const ElementKinds &kinds)
     : backend(backend), dim(dim), places(kinds.size())
 {
-  std::array<Index, ElementKind::n_keys> counts{}, firsts{};
-  for (Index element = 0; element < places.size(); ++element)
-    if ((places[element] = counts[kinds[element].key()]++) == 0)
+  std::vector<Index> counts;
+  for (Index element = 0; element < places.size(); ++element) {
+    const Size key = kinds[element].key();
+    if (key >= counts.size())
+      counts.resize(key + 1);
+    if ((places[element] = counts[key]++) == 0)
       batches.push_back({kinds[element]});
+  }
 
+  std::vector<Index> firsts(counts.size());
   const Index alignment = element_alignment(backend);
   for (Batch &batch : batches) {
     batch.first = firsts[batch.key()] = n_places;

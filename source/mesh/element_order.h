@@ -24,10 +24,18 @@ struct ElementKind
   Ties ties = Ties::none;
   /// It names entries of other ranks, or entries that may depend on them.
   bool touches_halo = false;
-  bool in_brick = false;
+  /// Something ties a single cell's inner DoFs to others, so that it cannot finish them.
+  bool shares_interior = false;
+  /// The batch of bricks that it is part of, counted from 1; or 0.
+  unsigned char brick_batch = 0;
 
-  static constexpr int n_keys = 64;
-  int key() const { return int(geometry) + 4 * int(ties) + 16 * touches_halo + 32 * in_brick; }
+  static constexpr int keys_per_brick_batch = 128;
+
+  int key() const
+  {
+    return int(geometry) + 8 * int(ties) + 32 * touches_halo + 64 * shares_interior +
+           keys_per_brick_batch * brick_batch;
+  }
 };
 
 using ElementKinds = HostArray<ElementKind>;

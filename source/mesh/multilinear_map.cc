@@ -66,13 +66,39 @@ Geometry MultilinearMap::classify() const
     for (int d = 0; d < dim; ++d)
       if ((m >> d & 1) != 0 && m != 1 << d && length(m) > geometric_round_off * length(1 << d))
         return Geometry::multilinear;
+  bool is_aligned = true;
   for (int d = 0; d < dim; ++d)
     for (int e = 0; e < dim; ++e)
-      if (e == d ? !((*this)(1 << d, d) > 0)
-                 : std::abs((*this)(1 << d, e)) >
-                       geometric_round_off * std::min(length(1 << d), length(1 << e)))
+      is_aligned = is_aligned &&
+                   (e == d ? (*this)(1 << d, d) > 0
+                           : std::abs((*this)(1 << d, e)) <=
+                                 geometric_round_off * std::min(length(1 << d), length(1 << e)));
+  if (is_aligned)
+    return Geometry::cartesian;
+  for (int d = 1; d < dim; ++d)
+    for (int e = 0; e < d; ++e) {
+      const double *a = &coefficients[dim << d], *b = &coefficients[dim << e];
+      if (!(std::abs(std::inner_product(a, a + dim, b, 0.)) <=
+            geometric_round_off * length(1 << d) * length(1 << e)))
         return Geometry::affine;
-  return Geometry::cartesian;
+    }
+  return Geometry::box;
+}
+
+double MultilinearMap::edge_length(const int axis) const
+{
+  const double *edge = &coefficients[dim << axis];
+  return std::sqrt(std::inner_product(edge, edge + dim, edge, 0.));
+}
+
+MultilinearMap MultilinearMap::from(const std::array<int, 3> &corner) const
+{
+  MultilinearMap moved = *this;
+  for (int d = 0; d < dim; ++d)
+    for (int m = 0; m < 1 << dim; ++m)
+      for (int e = 0; (m >> d & 1) == 0 && e < dim; ++e)
+        moved(m, e) += corner[d] * moved(m + (1 << d), e);
+  return moved;
 }
 
 void MultilinearMap::position(const double *xi, double *x) const

@@ -18,6 +18,12 @@ struct MultilinearMap
   /// The simplest class that differs from the map by round-off, relative to the cell's edges.
   Geometry classify() const;
 
+  /// At the first vertex.
+  double edge_length(int axis) const;
+
+  /// The map of ξ + `corner`.
+  MultilinearMap from(const std::array<int, 3> &corner) const;
+
   void position(const double *xi, double *x) const;
 
   /// Writes the columns of the Jacobian.

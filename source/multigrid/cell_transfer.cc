@@ -38,17 +38,24 @@ public:
                const HostArray<Index> &first_child)
       : coarse_space(coarse), halo(coarse.restriction)
   {
-    // The cheaper launches come first, and so claim most.
-    std::array<std::vector<Index>, 4> cells;
-    for (Index cell = 0; cell < coarse.mesh->n_cells(); ++cell)
-      cells[(coarse.cells->mask(cell).any() ? 2 : 0) +
-            (first_child[cell + 1] - first_child[cell] > 1 ? 0 : 1)]
-          .push_back(cell);
     Buffer<Index> claims(fine.backend(), fine.n_owned());
     for_each(fine.backend(), claims.size(), Fill<Index>{claims.data(), no_index});
+    // The cheaper launches come first, and so claim most.
+    std::vector<bool> in_brick(coarse.mesh->n_cells());
+    if (fine.backend().gpu() != nullptr && coarse.basis.degree() < fine.basis.degree())
+      for (Size g = fine.restriction.bricks.size(); g-- > 0;)
+        add_bricks(fine, g, claims, in_brick);
+    std::array<std::vector<Index>, 4> cells;
+    for (Index cell = 0; cell < coarse.mesh->n_cells(); ++cell)
+      if (!in_brick[cell])
+        cells[(coarse.cells->mask(cell).any() ? 2 : 0) +
+              (first_child[cell + 1] - first_child[cell] > 1 ? 0 : 1)]
+            .push_back(cell);
     for (Size k = 0; k < cells.size(); ++k)
       if (!cells[k].empty())
         add_group(fine, first_child, cells[k], k % 2 == 0, k >= 2, claims);
+    // The short launches end in the shadow of the long ones.
+    std::reverse(groups.begin(), groups.end());
   }
 
   // One struct serves both directions, hence the casts: each kernel only reads its source.
@@ -66,20 +73,22 @@ public:
 
   void to_coarse(Number *coarse, const Number *fine) override
   {
-    coarse_space.backend().set_zero(coarse, sizeof(Number) * coarse_space.n_owned());
+    // By a kernel, which can start early.
+    for_each(coarse_space.backend(), coarse_space.n_owned(), Fill<Number>{coarse, 0});
     for (const Group &group : groups)
       group.transpose(work(group, halo.sums(coarse), const_cast<Number *>(fine)));
     halo.export_to(coarse);
   }
 
 private:
-  /// The coarse cells of one launch.
+  /// The coarse cells, or the bricks, of one launch.
   struct Group
   {
-    Index n_cells;
+    Index count;
     Buffer<Index> coarse_indices, fine_indices;
     Buffer<HangingMask> masks;
     Launcher<TransferWork, Number> forward, transpose;
+    std::optional<BrickSelection> bricks = {};
   };
 
   /// The coarse cells' own lists, in the order of `cells`.
@@ -100,26 +109,74 @@ private:
   }
 
   Buffer<Index> claim_fine_dofs(const FunctionSpace &fine, const HostArray<Index> &first_children,
-                                const bool families, Buffer<Index> &claims) const
+                                const std::vector<Index> &offsets, const bool of_bricks,
+                                Buffer<Index> &claims)
   {
     Backend &backend = fine.backend();
-    const std::vector<Index> offsets = fine_node_offsets(fine, families);
     const OnDevice<const Index> device_cells(backend, first_children),
         device_offsets(backend, offsets);
     const DeviceDofSet constrained(backend, fine.numbering.constraints.present());
     ListView rows = fine.numbering.lists(device_cells.data());
     rows.width = static_cast<Index>(offsets.size());
     rows.offsets = device_offsets.data();
-    Index first_row = 0;
-    for (const Group &group : groups)
-      first_row += group.n_cells;
     Buffer<Index> lists(backend, first_children.size() * rows.width);
     for (Index *result : {static_cast<Index *>(nullptr), lists.data()})
       for_rows(backend, first_children.size(),
-               ClaimFineDofs{rows, first_row, constrained.view, fine.n_owned(), claims.data(),
-                             fine.restriction.positions().data(), result,
-                             fine.basis.degree() == 1});
+               ClaimFineDofs{rows, n_claims, constrained.view, fine.n_owned(), claims.data(),
+                             fine.restriction.positions().data(), result, fine.basis.degree() == 1,
+                             of_bricks});
+    n_claims += of_bricks ? lists.size() : first_children.size();
     return lists;
+  }
+
+  /// Between two degrees, for those bricks of the fine space in which no cell hangs.
+  void add_bricks(const FunctionSpace &fine, const Size g, Buffer<Index> &claims,
+                  std::vector<bool> &in_brick)
+  {
+    const BrickGroup &group = fine.restriction.order.bricks[g];
+    const Index n_cells = group.n_cells(fine.dim());
+    std::vector<Index> numbers, cells;
+    HostArray<Index> first_cells;
+    for (Index brick = 0; brick < group.first_cells.size(); ++brick) {
+      const Index first = group.first_cells[brick];
+      bool is_plain = fine.cells->order.batch_of(first).brick_batch != 0;
+      for (Index cell = first; cell < first + n_cells; ++cell)
+        is_plain =
+            is_plain && !fine.cells->mask(cell).any() && !coarse_space.cells->mask(cell).any();
+      if (!is_plain)
+        continue;
+      numbers.push_back(brick);
+      first_cells.push_back(first);
+      for (Index cell = first; cell < first + n_cells; ++cell) {
+        cells.push_back(cell);
+        in_brick[cell] = true;
+      }
+    }
+    if (numbers.empty())
+      return;
+
+    Backend &backend = fine.backend();
+    const std::vector<Index> nodes =
+        BrickNodes(fine.dim(), coarse_space.basis.degree(), fine.numbering.n_components, group).all;
+    const Buffer<Index> of_cells = coarse_lists(cells);
+    Buffer<Index> of_bricks(backend, numbers.size() * nodes.size());
+    for_rows(backend, numbers.size(),
+             CopyRows{{of_cells.data(), of_cells.size() / numbers.size(), nullptr,
+                       Index(nodes.size()), OnDevice(backend, nodes).data(), nullptr},
+                      of_bricks.data()});
+    const Matrix matrix = lagrange_values(coarse_space.basis.nodes, fine.basis.nodes);
+    const auto kernel = [&](const bool transpose) {
+      return transfer_kernel<Number>(
+          backend, {fine.dim(), false, transpose, group.cells_per_side()}, matrix);
+    };
+    groups.push_back({static_cast<Index>(numbers.size()),
+                      std::move(of_bricks),
+                      claim_fine_dofs(fine, first_cells,
+                                      fine.restriction.order.brick_nodes[g].shell, true, claims),
+                      {},
+                      kernel(false),
+                      kernel(true),
+                      BrickSelection(fine.restriction, g, false, numbers)});
   }
 
   void add_group(const FunctionSpace &fine, const HostArray<Index> &first_child,
@@ -136,27 +193,31 @@ private:
     Backend &backend = fine.backend();
     const Matrix matrix = lagrange_values(
         coarse_space.basis.nodes, families ? std::vector<double>{0, 0.5, 1} : fine.basis.nodes);
-    groups.push_back({static_cast<Index>(cells.size()),
-                      coarse_lists(cells),
-                      claim_fine_dofs(fine, first_children, families, claims),
-                      {backend, masks},
-                      transfer_kernel<Number>(backend, {fine.dim(), hanging, false}, matrix),
-                      transfer_kernel<Number>(backend, {fine.dim(), hanging, true}, matrix)});
+    groups.push_back(
+        {static_cast<Index>(cells.size()),
+         coarse_lists(cells),
+         claim_fine_dofs(fine, first_children, fine_node_offsets(fine, families), false, claims),
+         {backend, masks},
+         transfer_kernel<Number>(backend, {fine.dim(), hanging, false}, matrix),
+         transfer_kernel<Number>(backend, {fine.dim(), hanging, true}, matrix)});
   }
 
   TransferWork<Number> work(const Group &group, const LocalVector<Number> &coarse,
                             Number *fine) const
   {
-    return {{group.n_cells, coarse_space.numbering.n_components, group.coarse_indices.data(),
+    return {{group.count, coarse_space.numbering.n_components, group.coarse_indices.data(),
              group.masks.data(), coarse_space.cells->hanging_weights<Number>()},
             group.fine_indices.data(),
+            group.bricks ? group.bricks->picks : BrickPicks(),
             coarse,
-            fine};
+            fine,
+            &group != groups.data()};
   }
 
   const FunctionSpace &coarse_space;
   Halo<Number> halo;
   std::vector<Group> groups;
+  Index n_claims = 0;
 };
 } // namespace
 

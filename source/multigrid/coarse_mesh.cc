@@ -8,14 +8,14 @@ namespace lobatto::internal
 {
 namespace
 {
-/// The short way for the most common family: equal boxes. Returns whether it is one.
+/// The short way for the most common family: equal Cartesian cells. Returns whether it is one.
 bool add_joined_boxes(const Mesh &fine, const Index first, CellShapes &shapes)
 {
   const double *widths = fine.shapes.widths(first), *origin = fine.shapes.origin(first);
   std::array<double, 3> joined{};
   for (int child = 0; child < 1 << fine.dim; ++child) {
     const double *own = fine.shapes.widths(first + child);
-    if (own == nullptr)
+    if (fine.shapes.kind(first + child) != Geometry::cartesian)
       return false;
     for (int d = 0; d < fine.dim; ++d) {
       if (std::abs(own[d] - widths[d]) > 1e-8 * widths[d])

@@ -96,11 +96,15 @@ bool wraps_around(const Coarsening &coarse)
 std::shared_ptr<const FunctionSpace> make_coarse_space(std::shared_ptr<const Mesh> mesh,
                                                        Basis basis, Numbering numbering)
 {
-  // Cells with hanging nodes stay out, since a brick would send those down the general path.
   const HostArray<CellFlags> flags = flags_of(numbering, basis.degree());
-  std::vector<BrickGroup> bricks = find_bricks(*mesh, basis.degree(), [&](const Index cell) {
-    return flags[cell].combined ? nullptr : mesh->shapes.widths(cell);
-  });
+  BrickRoles roles(flags.size());
+  for (Index cell = 0; cell < roles.size(); ++cell)
+    roles[cell] = {is_box(mesh->shapes.kind(cell)), flags[cell].combined,
+                   mesh->shapes.kind(cell) == Geometry::curved};
+  // A few large bricks would leave most of a GPU idle.
+  constexpr Index min_count = 256;
+  std::vector<BrickGroup> bricks =
+      find_bricks(*mesh, basis.degree(), numbering.n_components, roles, min_count);
   return std::make_shared<FunctionSpace>(std::move(mesh), std::move(basis), std::move(numbering),
                                          std::move(bricks));
 }

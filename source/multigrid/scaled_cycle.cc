@@ -8,6 +8,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <utility>
 
 namespace lobatto::internal
 {
@@ -16,6 +17,8 @@ namespace
 template <typename Number, typename StageNumber>
 class ScaledCycle final : public AnyCycle<Number>
 {
+  using Vectors = typename CgPasses<Number>::Vectors;
+
 public:
   ScaledCycle(const std::vector<Level> &levels, const MultigridData &options)
       : finest(*levels[0].space), backend(finest.backend()), builder(levels, options),
@@ -36,14 +39,57 @@ public:
   {
     finest.require_current();
     load_scaled(src);
-    // The first cycle compiles and allocates, which cannot be recorded.
-    if (++n_cycles == 2 && builder.stays_on_device())
-      replay = backend.record([this] { result = cycle.run(); });
-    if (replay)
-      replay();
-    else
-      result = cycle.run();
+    run();
     for_each(backend, finest.n_owned(), ScaledCopy<Number, StageNumber>{dst, result, 1 / scale});
+  }
+
+  // In CG, the copies into and out of the stages' precision are part of other passes.
+
+  void start(const Vectors &vectors, const double norm) override
+  {
+    finest.require_current();
+    scale = scale_for(norm);
+    for_each(backend, finest.n_owned(), ScaledCopy<StageNumber, Number>{rhs(), vectors.r, scale});
+    next_scale = scale;
+    waiting_step = 0;
+  }
+
+  double precondition(const Vectors & /*vectors*/) override
+  {
+    run();
+    return sum_of(Dot<StageNumber>{{}, rhs(), result}) / scale / scale;
+  }
+
+  void turn(const Vectors &vectors, const double beta) override
+  {
+    if (beta == 0 && waiting_step == 0)
+      return for_each(backend, finest.n_owned(),
+                      ScaledCopy<Number, StageNumber>{vectors.p, result, 1 / scale});
+    for_each(backend, finest.n_owned(),
+             StepAndTurn<Number, StageNumber>{vectors.x, vectors.p, result,
+                                              std::exchange(waiting_step, 0), 1 / scale, beta});
+  }
+
+  double descend(const Vectors &vectors, const double alpha, const double step) override
+  {
+    waiting_step = step;
+    scale = next_scale;
+    const double norm = std::sqrt(sum_of(DescendAndCopy<Number, StageNumber>{
+        {}, vectors.r, rhs(), vectors.product, static_cast<Number>(alpha), scale}));
+    next_scale = scale_for(norm);
+    // The largest entry is within 2^8 of what `scale_for` takes it for.
+    if (std::abs(std::ilogb(next_scale) - std::ilogb(scale)) > tolerated_exponent - 8)
+      for_each(backend, finest.n_owned(),
+               ScaledCopy<StageNumber, Number>{rhs(), vectors.r, scale = next_scale});
+    return norm;
+  }
+
+  void finish(const Vectors &vectors) override
+  {
+    if (waiting_step != 0)
+      for_each(backend, finest.n_owned(),
+               StepAndTurn<Number, StageNumber>{vectors.x, vectors.p, nullptr,
+                                                std::exchange(waiting_step, 0), 0, 0});
   }
 
   std::vector<LevelSummary> summary(const bool measure_time) override
@@ -57,20 +103,44 @@ public:
   }
 
 private:
+  static constexpr int tolerated_exponent = 24;
+
+  StageNumber *rhs() { return cycle.vectors[0].rhs.data(); }
+
+  void run()
+  {
+    // The first cycle compiles and allocates, which cannot be recorded.
+    if (++n_cycles == 2 && builder.stays_on_device())
+      replay = backend.record([this] { result = cycle.run(); });
+    if (replay)
+      replay();
+    else
+      result = cycle.run();
+  }
+
+  template <typename Body>
+  double sum_of(const Body &body) const
+  {
+    return finest.communicator().sum(reduce(backend, finest.n_owned(), body)[0]);
+  }
+
+  double scale_for(const double norm) const
+  {
+    return normalising_factor(norm / std::pow(double(finest.layout()->size), 0.25));
+  }
+
   /// Residuals of a mesh in micrometres soon fall below float's range. A power of two brings them
   /// near 1 without rounding, and the last one usually still does.
   void load_scaled(const Number *src)
   {
-    Buffer<StageNumber> &rhs = cycle.vectors[0].rhs;
     const double largest = finest.communicator().max(
-        reduce(backend, rhs.size(),
-               ScaledCopyAndLargest<StageNumber, Number>{{}, rhs.data(), src, scale})[0]);
-    constexpr int tolerated_exponent = 24;
+        reduce(backend, finest.n_owned(),
+               ScaledCopyAndLargest<StageNumber, Number>{{}, rhs(), src, scale})[0]);
     if (!std::isnormal(largest) ||
         std::abs(std::ilogb(largest) + std::ilogb(scale)) <= tolerated_exponent)
       return;
     scale = normalising_factor(largest);
-    for_each(backend, rhs.size(), ScaledCopy<StageNumber, Number>{rhs.data(), src, scale});
+    for_each(backend, finest.n_owned(), ScaledCopy<StageNumber, Number>{rhs(), src, scale});
   }
 
   double seconds_from(const Size stage)
@@ -92,7 +162,9 @@ private:
   VCycle<StageNumber> &cycle;
   bool may_decline;
 
-  double scale = 1;
+  double scale = 1, next_scale = 1;
+  /// Along p, which x has not made yet.
+  double waiting_step = 0;
   const StageNumber *result = nullptr;
   Size n_cycles = 0;
   std::function<void()> replay;

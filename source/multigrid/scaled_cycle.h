@@ -2,6 +2,7 @@
 
 #include "multigrid/level_sequence.h"
 #include "operators/form.h"
+#include "solvers/cg_passes.h"
 
 #include <memory>
 #include <vector>
@@ -10,14 +11,9 @@ namespace lobatto::internal
 {
 /// A V-cycle on vectors of `Number`, whatever the precision of its stages. Calls are collective.
 template <typename Number>
-class AnyCycle
+class AnyCycle : public CgPasses<Number>
 {
 public:
-  AnyCycle() = default;
-  AnyCycle(const AnyCycle &) = delete;
-  AnyCycle &operator=(const AnyCycle &) = delete;
-  virtual ~AnyCycle() = default;
-
   /// As in `StageBuilder`. A cycle in a lower precision may decline, unless the options chose that.
   virtual bool update(const Form<Number> &form) = 0;
 

@@ -12,6 +12,7 @@ ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
           elements->basis.rule, function.traits(elements->order.dim), integrated))
 {
   set_coefficients(coefficients);
+  may_vary_by_point = coefficients.empty() || !by_point.empty();
 }
 
 template <typename Number>
@@ -56,15 +57,24 @@ ElementWork<Number> ElementIntegral<Number>::work(const Size batch, const Elemen
 }
 
 template <typename Number>
+ElementSpec ElementIntegral<Number>::spec(const Size batch, const ElementTask task) const
+{
+  return {&function,
+          elements->order.dim,
+          geometries[batch]->kind,
+          elements->has_hanging_nodes(batch),
+          task,
+          geometries[batch]->degree,
+          may_vary_by_point};
+}
+
+template <typename Number>
 const Launcher<ElementWork, Number> &ElementIntegral<Number>::launcher(const Size batch,
                                                                        const ElementTask task)
 {
   Launcher<ElementWork, Number> &known = launchers[{batch, task}];
   if (!known)
-    known = element_kernel<Number>(elements->order.backend,
-                                   {&function, elements->order.dim, geometries[batch]->kind,
-                                    elements->has_hanging_nodes(batch), task},
-                                   elements->basis);
+    known = element_kernel<Number>(elements->order.backend, spec(batch, task), elements->basis);
   return known;
 }
 

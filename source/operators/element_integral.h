@@ -19,13 +19,16 @@ public:
                   const std::vector<CoefficientEntry<Number>> &coefficients,
                   bool integrated = true);
 
-  /// Allocates only for coefficients that vary by cell.
+  /// Allocates only for coefficients that vary by cell. They may vary by point only if the first
+  /// ones did, or were none.
   void set_coefficients(const std::vector<CoefficientEntry<Number>> &coefficients);
 
   Size n_batches() const { return elements->order.batches.size(); }
 
   /// The work for a range of a batch, but for its source and destination.
   ElementWork<Number> work(Size batch, ElementRange range) const;
+
+  ElementSpec spec(Size batch, ElementTask task) const;
 
   /// Asks for the kernel on first use.
   const Launcher<ElementWork, Number> &launcher(Size batch, ElementTask task);
@@ -59,6 +62,7 @@ private:
   std::vector<const BatchGeometry<Number> *> geometries;
   std::map<std::pair<Size, ElementTask>, Launcher<ElementWork, Number>> launchers;
 
+  bool may_vary_by_point;
   std::vector<CoefficientView<Number>> views;
   // What the views point to.
   std::vector<Buffer<Number>> by_element;

@@ -1,6 +1,7 @@
 #include "operators/element_terms.h"
 
 #include "base/phases.h"
+#include "operators/brick_integral.h"
 #include "operators/element_matrices.h"
 #include "operators/kronecker_integral.h"
 #include "space/faces.h"
@@ -11,8 +12,8 @@ namespace lobatto::internal
 {
 namespace
 {
-/// Runs the general kernel on cells or faces. Alone it serves boundary faces, which have no
-/// exclusive DoF.
+/// Runs the general kernel on cells or faces. Alone it sums all entries, as boundary faces,
+/// loads and nonlinear physics need.
 template <typename Number>
 class ElementTerm : public Term<Number>
 {
@@ -24,11 +25,19 @@ public:
   {
   }
 
+  /// Asks for the kernels, so that a fault in a point function shows at once.
+  void prepare_products()
+  {
+    for (Size batch = 0; batch < integral.n_batches(); ++batch)
+      integral.launcher(batch, ElementTask::product);
+  }
+
   void add_product(const Part part, bool /*fused*/, const LocalVector<const Number> &source,
                    const Destination<Number> &destination) override
   {
+    Destination<Number> next = destination;
     for (Size batch = 0; batch < integral.n_batches(); ++batch)
-      run_batch(batch, ElementTask::product, part, source, destination);
+      run_batch(batch, ElementTask::product, part, source, next, 0);
   }
 
   void add_residual(const LocalVector<const Number> &field,
@@ -67,21 +76,20 @@ public:
 
 protected:
   void run_batch(const Size batch, const ElementTask task, const Part part,
-                 const LocalVector<const Number> &source, const Destination<Number> &destination)
+                 const LocalVector<const Number> &source, Destination<Number> &destination,
+                 const Index n_exclusive)
   {
     integral.run(batch, task, part, [&](ElementWork<Number> &work, Size /*place*/) {
       work.source = source;
-      work.destination = destination;
+      work.destination = for_next_launch(destination, n_exclusive);
     });
   }
 
   ElementIntegral<Number> integral;
-
-private:
   const Restriction &restriction;
 };
 
-/// Its products take the Kronecker form where that applies.
+/// Its products take the Kronecker form, or else bricks, where they can.
 template <typename Number>
 class CellTerm final : public ElementTerm<Number>
 {
@@ -89,39 +97,61 @@ public:
   CellTerm(const FunctionSpace &space, const CellIntegrand<Number> &integrand)
       : ElementTerm<Number>(space.restriction, space.cells, *integrand.function,
                             integrand.coefficients),
-        kronecker(space, integrand)
+        kronecker(space, integrand), finished(kronecker.takes_bricks)
   {
-    for (Size batch = 0; batch < this->integral.n_batches(); ++batch)
-      if (!kronecker.takes(space.cells->order.batches[batch])) {
-        general_batches.push_back(batch);
+    for (Size batch = 0; batch < this->integral.n_batches(); ++batch) {
+      if (kronecker.takes(kind(batch)))
+        continue;
+      if (auto found = BrickIntegral<Number>::of_batch(space, this->integral, batch)) {
+        finished[kind(batch).brick_batch - 1] = found->takes_whole_bricks();
+        bricks.push_back(std::move(*found));
+      } else {
+        single_batches.push_back(batch);
         this->integral.launcher(batch, ElementTask::product);
       }
+    }
   }
 
-  Index n_exclusive() const override { return kronecker.n_exclusive(); }
+  std::vector<bool> finished_bricks() const override { return finished; }
 
   void prepare_smoothing() override
   {
     ElementTerm<Number>::prepare_smoothing();
-    if (n_exclusive() == 0)
-      return;
     kronecker.prepare_fused_products();
-    for (const Size batch : general_batches)
-      this->integral.launcher(batch, ElementTask::fused_product);
+    for (const Size batch : single_batches)
+      this->integral.launcher(batch, task(batch, true));
+    for (BrickIntegral<Number> &batch : bricks)
+      batch.launcher(true);
   }
 
   void add_product(const Part part, const bool fused, const LocalVector<const Number> &source,
                    const Destination<Number> &destination) override
   {
-    kronecker.run(part, fused, source, destination);
-    for (const Size batch : general_batches)
-      this->run_batch(batch, fused ? ElementTask::fused_product : ElementTask::product, part,
-                      source, destination);
+    Destination<Number> next = destination;
+    for (const Size batch : single_batches)
+      this->run_batch(batch, task(batch, fused), part, source, next,
+                      this->restriction.n_exclusive(kind(batch)));
+    for (BrickIntegral<Number> &batch : bricks)
+      batch.run(part, fused, source, next);
+    kronecker.run(part, fused, source, next);
   }
 
 private:
+  const Batch &kind(const Size batch) const
+  {
+    return this->integral.elements->order.batches[batch];
+  }
+
+  ElementTask task(const Size batch, const bool fused) const
+  {
+    return fused && this->restriction.n_exclusive(kind(batch)) > 0 ? ElementTask::fused_product
+                                                                   : ElementTask::product;
+  }
+
   KroneckerIntegral<Number> kronecker;
-  std::vector<Size> general_batches;
+  std::vector<Size> single_batches;
+  std::vector<BrickIntegral<Number>> bricks;
+  std::vector<bool> finished;
 };
 
 template <typename Number>
@@ -144,7 +174,14 @@ Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form)
 {
   const PhaseScope phase(Phase::terms);
   Terms<Number> terms;
-  terms.push_back(std::make_unique<CellTerm<Number>>(space, form.cells));
+  if (form.cells.function->traits(space.dim()).linear)
+    terms.push_back(std::make_unique<CellTerm<Number>>(space, form.cells));
+  else {
+    auto term = std::make_unique<ElementTerm<Number>>(
+        space.restriction, space.cells, *form.cells.function, form.cells.coefficients);
+    term->prepare_products();
+    terms.push_back(std::move(term));
+  }
   for (const BoundaryIntegrand &integrand : form.boundary)
     if (!integrand.faces.empty())
       terms.push_back(make_boundary_term<Number>(space, integrand));

@@ -1,5 +1,9 @@
 #include "operators/kronecker_integral.h"
 
+#include "backend/portable/brick_layout.h"
+#include "mesh/grid_index.h"
+#include "operators/term.h"
+
 #include <algorithm>
 
 namespace lobatto::internal
@@ -17,108 +21,125 @@ bool qualifies(const FunctionSpace &space, const CellIntegrand<Number> &integran
 }
 
 template <typename Number>
-bool constant_on_bricks(const FunctionSpace &space, const CellIntegrand<Number> &integrand)
+bool is_constant_on(const CellIntegrand<Number> &integrand, const Index first, const Index n_cells)
 {
   for (const CoefficientEntry<Number> &entry : integrand.coefficients)
-    for (const BrickGroup &group : space.restriction.order.bricks)
-      for (const Index first : group.first_cells)
-        for (Index k = 1; !entry.by_cell.empty() && k < group.n_cells(space.dim()); ++k)
-          if (entry.by_cell[first + k] != entry.by_cell[first])
-            return false;
+    for (Index k = 1; !entry.by_cell.empty() && k < n_cells; ++k)
+      if (entry.by_cell[first + k] != entry.by_cell[first])
+        return false;
   return true;
 }
 
-template <typename Number>
-bool holds_all_bricks(const FunctionSpace &space)
+/// Those of `cell_of(k)`, for k below `n_cells`.
+template <typename Number, typename CellOf>
+Buffer<Number> upload_factors(const FunctionSpace &space, const CellIntegrand<Number> &integrand,
+                              const Size n_cells, const CellOf &cell_of)
 {
-  const std::vector<BrickGroup> &groups = space.restriction.order.bricks;
-  return std::all_of(groups.begin(), groups.end(), [&](const BrickGroup &group) {
-    return holds_brick<Number>(space.backend(), space.dim(),
-                               space.basis.degree() * group.cells_per_side() + 1);
-  });
+  const int dim = space.dim();
+  const PointTraits &traits = integrand.function->traits(dim);
+  return Buffer<Number>::in_pieces(
+      space.backend(), n_cells, dim + 1, [&](const Size k, Number *row) {
+        const Index cell = cell_of(k);
+        const double *widths = space.mesh->shapes.widths(cell);
+        double volume = 1;
+        for (int d = 0; d < dim; ++d)
+          volume *= widths[d];
+        const double diffusion =
+            traits.tests_gradient ? integrand.coefficients.front().on_cell(cell) : 0;
+        const double reaction =
+            traits.tests_value ? integrand.coefficients.back().on_cell(cell) : 0;
+        for (int d = 0; d < dim; ++d)
+          row[d] = diffusion * volume / (widths[d] * widths[d]);
+        row[dim] = reaction * volume;
+      });
+}
+
+/// The cells of a brick that have factors, x fastest.
+std::vector<Index> cells_with_factors(const KroneckerSpec &spec)
+{
+  std::vector<Index> cells(spec.by_cell ? power(spec.cells_per_side, spec.dim) : 1);
+  for (Size k = 0; k < cells.size(); ++k)
+    for (int d = 0; d < spec.dim; ++d)
+      cells[k] += cell_in_brick(spec.dim, d, grid_point(int(k), spec.cells_per_side)[d]);
+  return cells;
 }
 } // namespace
 
 template <typename Number>
 KroneckerIntegral<Number>::KroneckerIntegral(const FunctionSpace &space,
                                              const CellIntegrand<Number> &integrand)
-    : space(space), applies(qualifies(space, integrand)),
-      exclusive(space.restriction.n_cell_exclusive)
+    : space(space), applies(qualifies(space, integrand))
 {
-  const bool with_bricks = applies && !space.restriction.bricks.empty() &&
-                           holds_all_bricks<Number>(space) && constant_on_bricks(space, integrand);
-  if (with_bricks)
-    add_bricks(integrand);
+  for (const BrickBatch &batch : space.restriction.brick_batches)
+    takes_bricks.push_back(takes(batch) && add_bricks(integrand, batch));
   const ElementSet &cells = *space.cells;
   for (Size b = 0; b < cells.order.batches.size(); ++b)
     if (const Batch &batch = cells.order.batches[b];
-        takes(batch) && !(with_bricks && batch.in_brick)) {
+        takes(batch) && !(batch.brick_batch != 0 && takes_bricks[batch.brick_batch - 1])) {
       KroneckerWork<Number> work{};
       work.lists = cells.lists<Number>(b, 0, batch.count);
-      work.factors = upload_factors(integrand, &cells.order.elements[batch.first], batch.count);
-      launches.push_back({batch, 1, work, cells.n_element_dofs(), 0});
+      const auto cell_of = [&](const Size k) { return cells.order.elements[batch.first + k]; };
+      launches.push_back({batch,
+                          {space.dim(), 1, cells.has_hanging_nodes(b), false},
+                          work,
+                          upload_factors(space, integrand, batch.count, cell_of)});
     }
+  const auto n_cells = [&](const Launch &launch) {
+    return Size(launch.batch.count) * power(launch.spec.cells_per_side, space.dim());
+  };
+  std::stable_sort(launches.begin(), launches.end(),
+                   [&](const Launch &a, const Launch &b) { return n_cells(a) < n_cells(b); });
   for (Launch &launch : launches)
     launcher(launch, false);
 }
 
 template <typename Number>
-void KroneckerIntegral<Number>::add_bricks(const CellIntegrand<Number> &integrand)
+bool KroneckerIntegral<Number>::add_bricks(const CellIntegrand<Number> &integrand,
+                                           const BrickBatch &batch)
 {
-  const Restriction &restriction = space.restriction;
-  exclusive = restriction.order.end_of_brick_interiors;
-  for (Size g = 0; g < restriction.bricks.size(); ++g) {
-    const BrickGroup &group = restriction.order.bricks[g];
-    const BrickLists &lists = restriction.bricks[g];
-    const Size n_indices = lists.shells.size() / group.first_cells.size();
-    const Size n_inner = Size(space.numbering.n_components) *
-                         power(space.basis.degree() * group.cells_per_side() - 1, space.dim());
-    for (const Batch &batch : lists.batches)
-      if (batch.count > 0) {
-        KroneckerWork<Number> work{};
-        work.lists = {batch.count, space.numbering.n_components,
-                      lists.shells.data() + batch.first * n_indices, nullptr, nullptr};
-        work.first_inner = static_cast<Index>(group.first_inner + batch.first * n_inner);
-        work.factors = upload_factors(integrand, &group.first_cells[batch.first], batch.count);
-        launches.push_back({batch, group.cells_per_side(), work, n_indices, n_inner});
-      }
+  const BrickGroup &group = space.restriction.order.bricks[batch.group];
+  // Those with one set of factors, and those with one for each cell.
+  std::array<std::vector<Index>, 2> numbers;
+  for (const Index brick : batch.numbers) {
+    const bool is_uniform = batch.one_map && is_constant_on(integrand, group.first_cells[brick],
+                                                            group.n_cells(space.dim()));
+    numbers[is_uniform ? 0 : 1].push_back(brick);
   }
-}
-
-template <typename Number>
-const Number *KroneckerIntegral<Number>::upload_factors(const CellIntegrand<Number> &integrand,
-                                                        const Index *cells, const Size n_cells)
-{
-  const int dim = space.dim();
-  const CellShapes &shapes = space.mesh->shapes;
-  const PointTraits &traits = integrand.function->traits(dim);
-  const auto write = [&](const Size k, Number *row) {
-    const double *widths = shapes.widths(cells[k]);
-    double volume = 1;
-    for (int d = 0; d < dim; ++d)
-      volume *= widths[d];
-    const double diffusion =
-        traits.tests_gradient ? integrand.coefficients.front().on_cell(cells[k]) : 0;
-    const double reaction =
-        traits.tests_value ? integrand.coefficients.back().on_cell(cells[k]) : 0;
-    for (int d = 0; d < dim; ++d)
-      row[d] = diffusion * volume / (widths[d] * widths[d]);
-    row[dim] = reaction * volume;
+  const auto spec_of = [&](const Size k) {
+    return KroneckerSpec{space.dim(), group.cells_per_side(), batch.hanging, false, k == 1};
   };
-  return factors.emplace_back(Buffer<Number>::in_pieces(space.backend(), n_cells, dim + 1, write))
-      .data();
+  for (Size k = 0; k < 2; ++k)
+    if (!numbers[k].empty() && !holds_brick<Number>(space.backend(), spec_of(k), space.basis))
+      return false;
+
+  for (Size k = 0; k < 2; ++k) {
+    if (numbers[k].empty())
+      continue;
+    const std::vector<Index> cells = cells_with_factors(spec_of(k));
+    const auto cell_of = [&](const Size i) {
+      return group.first_cells[numbers[k][i / cells.size()]] + cells[i % cells.size()];
+    };
+    KroneckerWork<Number> work{};
+    work.lists.n_components = space.numbering.n_components;
+    work.lists.hanging_weights = space.cells->hanging_weights<Number>();
+    const Batch &kind = batch;
+    launches.push_back({kind, spec_of(k), work,
+                        upload_factors(space, integrand, numbers[k].size() * cells.size(), cell_of),
+                        BrickSelection(space.restriction, batch.group, batch.hanging, numbers[k])});
+    launches.back().batch.count = static_cast<Index>(numbers[k].size());
+  }
+  return true;
 }
 
 template <typename Number>
 const Launcher<KroneckerWork, Number> &KroneckerIntegral<Number>::launcher(Launch &launch,
                                                                            const bool fused) const
 {
-  Launcher<KroneckerWork, Number> &known = launch.launchers[fused ? 1 : 0];
+  KroneckerSpec spec = launch.spec;
+  spec.fused = fused && (launch.bricks || space.restriction.n_exclusive(launch.batch) > 0);
+  Launcher<KroneckerWork, Number> &known = launch.launchers[spec.fused ? 1 : 0];
   if (!known)
-    known = kronecker_kernel<Number>(
-        space.backend(),
-        {space.dim(), launch.cells_per_side, launch.work.lists.masks != nullptr, fused},
-        space.basis);
+    known = kronecker_kernel<Number>(space.backend(), spec, space.basis);
   return known;
 }
 
@@ -132,21 +153,24 @@ void KroneckerIntegral<Number>::prepare_fused_products()
 template <typename Number>
 void KroneckerIntegral<Number>::run(const Part part, const bool fused,
                                     const LocalVector<const Number> &source,
-                                    const Destination<Number> &destination)
+                                    Destination<Number> &destination)
 {
   for (Launch &launch : launches) {
     const auto [offset, count] = range_of(launch.batch, part, element_alignment(space.backend()));
     if (count == 0)
       continue;
     KroneckerWork<Number> work = launch.work;
-    work.lists.n_elements = count;
-    work.lists.indices += offset * launch.n_indices;
-    if (work.lists.masks != nullptr)
-      work.lists.masks += offset;
-    work.first_inner += offset * launch.n_inner;
-    work.factors += Size(offset) * (space.dim() + 1);
+    if (launch.bricks)
+      launch.bricks->describe(offset, count, work);
+    else {
+      work.lists.n_elements = count;
+      work.lists.indices += Size(offset) * space.cells->n_element_dofs();
+      if (work.lists.masks != nullptr)
+        work.lists.masks += offset;
+    }
+    work.factors = launch.factors.data() + offset * (launch.factors.size() / launch.batch.count);
     work.source = source;
-    work.destination = destination;
+    work.destination = for_next_launch(destination, space.restriction.n_exclusive(launch.batch));
     launcher(launch, fused)(work);
   }
 }

@@ -5,13 +5,13 @@
 #include "space/halo.h"
 
 #include <array>
+#include <optional>
 #include <vector>
 
 namespace lobatto::internal
 {
 /// The fast path for scalar diffusion and reaction that are constant on each cell: it takes the
-/// Cartesian cells, as bricks if the coefficients are constant on those too and the device has
-/// room for them. Nothing here communicates.
+/// boxes, as bricks if the device has room for them. Nothing here communicates.
 template <typename Number>
 class KroneckerIntegral
 {
@@ -19,39 +19,37 @@ public:
   /// Takes no cell if the integrand does not qualify. `space` must outlive the object.
   KroneckerIntegral(const FunctionSpace &space, const CellIntegrand<Number> &integrand);
 
-  bool takes(const Batch &batch) const { return applies && batch.geometry == Geometry::cartesian; }
-
-  /// The positions below this are touched by one cell or brick each.
-  Index n_exclusive() const { return exclusive; }
+  bool takes(const Batch &batch) const { return applies && is_box(batch.geometry); }
 
   void prepare_fused_products();
 
   void run(Part part, bool fused, const LocalVector<const Number> &source,
-           const Destination<Number> &destination);
+           Destination<Number> &destination);
+
+  /// For each batch of bricks, whether it takes them whole.
+  std::vector<bool> takes_bricks;
 
 private:
-  /// Consecutive cells or bricks.
   struct Launch
   {
     Batch batch;
-    int cells_per_side;
+    KroneckerSpec spec;
     /// For the batch's first element.
     KroneckerWork<Number> work;
-    /// Indices, and inner DoFs, for each element.
-    Size n_indices, n_inner;
+    Buffer<Number> factors;
+    std::optional<BrickSelection> bricks = {};
     /// Plain and fused.
     std::array<Launcher<KroneckerWork, Number>, 2> launchers = {};
   };
 
   const Launcher<KroneckerWork, Number> &launcher(Launch &launch, bool fused) const;
-  const Number *upload_factors(const CellIntegrand<Number> &integrand, const Index *cells,
-                               Size n_cells);
-  void add_bricks(const CellIntegrand<Number> &integrand);
+
+  /// Returns whether the device can take them.
+  bool add_bricks(const CellIntegrand<Number> &integrand, const BrickBatch &batch);
 
   const FunctionSpace &space;
   bool applies;
-  Index exclusive;
-  std::vector<Buffer<Number>> factors;
+  /// The shortest first, so that they end in the shadow of the others.
   std::vector<Launch> launches;
 };
 } // namespace lobatto::internal

@@ -7,39 +7,45 @@
 
 namespace lobatto::internal
 {
+namespace
+{
+/// Where position 0 would be, for an array that starts at `first`. Lower positions are not used.
+template <typename Number>
+Number *shifted(Number *array, const Index first)
+{
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<Number *>(reinterpret_cast<std::uintptr_t>(array) -
+                                    sizeof(Number) * first);
+}
+} // namespace
+
 template <typename Number>
 MatrixFreeOperator<Number>::MatrixFreeOperator(std::shared_ptr<const FunctionSpace> shared_space,
                                                Form<Number> form)
     : SystemMatrix<Number>(shared_space->layout(), shared_space->layout()),
       space(std::move(shared_space))
 {
-  Terms<Number> terms;
   space->communicator().agree([&] {
     halo = std::make_unique<Halo<Number>>(space->restriction);
-    terms = make_terms(*space, form);
+    current_terms = make_terms(*space, form);
+    summed.emplace(space->restriction, current_terms[0]->finished_bricks());
   });
-  take(std::move(form), std::move(terms));
+  current_form = std::move(form);
 }
 
 template <typename Number>
 void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
 {
   Terms<Number> terms;
+  std::optional<SummedPositions> positions;
   space->communicator().agree([&] {
     terms = make_terms(*space, form);
+    positions.emplace(space->restriction, terms[0]->finished_bricks());
     space->backend().finish_kernels();
   });
-  take(std::move(form), std::move(terms));
-}
-
-template <typename Number>
-void MatrixFreeOperator<Number>::take(Form<Number> form, Terms<Number> terms)
-{
   current_terms = std::move(terms);
   current_form = std::move(form);
-  n_exclusive = 0;
-  for (const auto &term : current_terms)
-    n_exclusive = std::max(n_exclusive, term->n_exclusive());
+  summed = std::move(positions);
   shared_sums = {};
 }
 
@@ -63,7 +69,7 @@ template <typename Number>
 void MatrixFreeOperator<Number>::sum_products(const bool fused, const Number *x,
                                               const Destination<Number> &destination)
 {
-  halo->overlap(x, destination.shared.owned, n_exclusive, [&](const Part part) {
+  halo->overlap(x, destination.shared.owned, [&](const Part part) {
     for (const auto &term : current_terms)
       term->add_product(part, fused, halo->source(x), destination);
   });
@@ -73,26 +79,25 @@ template <typename Number>
 void MatrixFreeOperator<Number>::multiply(Number *dst, const Number *x)
 {
   space->require_current();
-  const Index first = n_exclusive;
-  for_each(
-      space->backend(), space->n_owned() - first,
-      StartSums<Number>{dst + first, x + first, space->restriction.is_constrained.data() + first});
-  sum_products(false, x, {first, dst, halo->sums(dst + first, first), {}});
+  for_each(space->backend(), summed->size(),
+           StartSums<Number>{summed->view(), dst, x, space->restriction.is_constrained.data()});
+  sum_products(false, x, {0, dst, halo->sums(dst), {}});
 }
 
 template <typename Number>
 void MatrixFreeOperator<Number>::multiply_and_update(const Update<Number> &update, const Number *x)
 {
   space->require_current();
-  const Index first = n_exclusive, n_shared = space->n_owned() - first;
+  const Index first = summed->lowest();
   // One entry more, so that no rank's array is empty and all ranks allocate in the same call.
   if (shared_sums.size() == 0)
     shared_sums = space->communicator().agree_on(
-        [&] { return Buffer<Number>::zeros(space->backend(), n_shared + 1); });
-  sum_products(first > 0, x, {first, nullptr, halo->sums(shared_sums.data(), first), update});
-  for_each(space->backend(), n_shared,
-           FinishSums<Number>{update, shared_sums.data(), x,
-                              space->restriction.is_constrained.data(), first});
+        [&] { return Buffer<Number>::zeros(space->backend(), space->n_owned() - first + 1); });
+  Number *sums = shifted(shared_sums.data(), first);
+  sum_products(true, x, {0, nullptr, halo->sums(sums), update});
+  for_each(space->backend(), summed->size(),
+           FinishSums<Number>{summed->view(), update, sums, x,
+                              space->restriction.is_constrained.data()});
 }
 
 template <typename Number>

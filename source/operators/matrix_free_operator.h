@@ -2,8 +2,10 @@
 
 #include "algebra/linear_map.h"
 #include "operators/element_terms.h"
+#include "space/summed_positions.h"
 
 #include <memory>
+#include <optional>
 
 namespace lobatto::internal
 {
@@ -40,7 +42,6 @@ public:
   const std::shared_ptr<const FunctionSpace> space;
 
 private:
-  void take(Form<Number> form, Terms<Number> terms);
   void sum_products(bool fused, const Number *x, const Destination<Number> &destination);
 
   /// dst = the sum of what `add` contributes on all ranks.
@@ -49,9 +50,8 @@ private:
   std::unique_ptr<Halo<Number>> halo;
   Form<Number> current_form;
   Terms<Number> current_terms;
-  /// The positions below this are finished by one term.
-  Index n_exclusive = 0;
-  /// The entries that fused products sum. Zero between uses.
+  std::optional<SummedPositions> summed;
+  /// The entries that fused products sum, from the lowest on. Zero between uses.
   Buffer<Number> shared_sums;
 };
 } // namespace lobatto::internal

@@ -17,6 +17,16 @@ struct ElementMatrix
   std::vector<double> entries;
 };
 
+/// The destination of one of a product's launches. Those that follow may run beside it.
+template <typename Number>
+Destination<Number> for_next_launch(Destination<Number> &destination, const Index n_exclusive)
+{
+  Destination<Number> own = destination;
+  own.n_exclusive = n_exclusive;
+  destination.beside_previous = true;
+  return own;
+}
+
 /// One integral K of an operator's sum, on this rank's elements. Its results are condensed with
 /// the constraints C, and go to the owned entries and the halo. Nothing here communicates.
 template <typename Number>
@@ -28,11 +38,11 @@ public:
   Term &operator=(const Term &) = delete;
   virtual ~Term() = default;
 
-  /// It finishes the positions below this, which no other term touches.
-  virtual Index n_exclusive() const { return 0; }
+  /// For each batch of bricks, whether it finishes their interiors, which no other term touches.
+  virtual std::vector<bool> finished_bricks() const { return {}; }
 
   /// Cᵀ K C source, from the elements of `part`. If `fused`, the exclusive entries go to the
-  /// destination's `update`.
+  /// destination's `update`. It sets `n_exclusive` itself.
   virtual void add_product(Part part, bool fused, const LocalVector<const Number> &source,
                            const Destination<Number> &destination) = 0;
 

@@ -79,7 +79,7 @@ std::optional<CellFactors> common_factors(const MatrixFreeOperator<Number> &matr
       std::any_of(coefficients.begin(), coefficients.end(),
                   [](const auto &entry) { return entry.by_point != nullptr; }) ||
       std::any_of(batches.begin(), batches.end(), [](const Batch &batch) {
-        return batch.geometry != Geometry::cartesian || batch.ties != Ties::none;
+        return !is_box(batch.geometry) || batch.ties != Ties::none;
       }))
     return std::nullopt;
 

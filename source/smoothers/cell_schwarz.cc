@@ -7,45 +7,37 @@
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "base/interval_modes.h"
 #include "physics/functions.h"
 #include "smoothers/inner_preconditioners.h"
-
-// LAPACK. The last arguments are the lengths of the character arguments.
-extern "C" void dsygv_(const int *type, const char *job, const char *triangle, const int *n,
-                       double *a, const int *a_height, double *b, const int *b_height,
-                       double *eigenvalues, double *work, const int *n_work, int *info, std::size_t,
-                       std::size_t);
 
 namespace lobatto::internal
 {
 namespace
 {
 /// A cell's interval between two like it, which add to its ends.
-struct IntervalModes
+struct ModelInterval
 {
-  explicit IntervalModes(const Basis &cell_basis) : basis(cell_basis)
+  explicit ModelInterval(const Basis &cell_basis) : basis(cell_basis)
   {
-    const int n = basis.n_nodes(), type = 1, n_work = 8 * n;
+    const int n = basis.n_nodes();
     Matrix mass = basis.mass(), stiffness = basis.stiffness();
     for (Matrix *matrix : {&mass, &stiffness})
       (*matrix)(0, 0) = (*matrix)(n - 1, n - 1) += (*matrix)(0, 0);
-    tables.resize(n);
+    const IntervalModes modes = interval_modes(stiffness, mass);
+    tables = modes.eigenvalues;
+    require(!tables.empty() && tables[0] > 0,
+            "Smoothing by cells needs a quadrature of at least degree + 1 points.");
     for (const Matrix *matrix : {&mass, &stiffness})
       for (int i = 0; i < n; ++i)
         tables.push_back((*matrix)(i, i));
-    std::vector<double> work(n_work);
-    int info = 0;
-    dsygv_(&type, "V", "L", &n, stiffness.entries.data(), &n, mass.entries.data(), &n,
-           tables.data(), work.data(), &n_work, &info, 1, 1);
-    require(info == 0 && tables[0] > 0,
-            "Smoothing by cells needs a quadrature of at least degree + 1 points.");
 
     // Points that are neither the nodes nor symmetric keep the kernel from any short cut.
     Rule rule{{}, std::vector<double>(n, 1)};
     for (int i = 0; i < n; ++i)
       rule.points.push_back((i + 0.25) / n);
     basis = Basis(basis.nodes, rule);
-    basis.shape = stiffness;
+    basis.shape = modes.vectors;
   }
 
   Basis basis;
@@ -64,7 +56,7 @@ public:
   {
     Buffer<double> tables;
     space.communicator().agree([&] {
-      const IntervalModes modes(space.basis);
+      const ModelInterval modes(space.basis);
       tables = {backend, modes.tables};
       for (Size batch = 0; batch < cells.order.batches.size(); ++batch)
         launchers.push_back(element_kernel<Number>(
@@ -73,6 +65,7 @@ public:
              cells.has_hanging_nodes(batch), ElementTask::product},
             modes.basis));
       halo.emplace(space.restriction);
+      summed.emplace(space.restriction, std::vector<bool>());
       inverse_eigenvalues.emplace(cells.order, modes.basis.rule, cells.n_components);
       unit_boxes = Buffer<Number>(backend, Size(cells.order.n_places) * space.dim());
       for_each(backend, unit_boxes.size(), Fill<Number>{unit_boxes.data(), 1});
@@ -97,20 +90,20 @@ public:
 
   const Number *multiply_core(Number *x) override
   {
-    const Index first = space.restriction.n_cell_exclusive;
-    Number *shared = result.data() + first;
-    for_each(backend, space.n_owned() - first,
-             StartSums<Number>{shared, x + first, space.restriction.is_constrained.data() + first});
-    halo->overlap(x, shared, first, [&](const Part part) {
+    for_each(backend, summed->size(),
+             StartSums<Number>{summed->view(), result.data(), x,
+                               space.restriction.is_constrained.data()});
+    halo->overlap(x, result.data(), [&](const Part part) {
+      Destination<Number> destination{0, result.data(), halo->sums(result.data()), {}};
       for (Size batch = 0; batch < launchers.size(); ++batch)
-        run(batch, part, halo->source(x), {first, result.data(), halo->sums(shared, first), {}});
+        run(batch, part, halo->source(x), destination);
     });
     return result.data();
   }
 
 private:
   void run(const Size batch, const Part part, const LocalVector<const Number> &source,
-           const Destination<Number> &destination)
+           Destination<Number> &destination)
   {
     const auto [offset, count] =
         range_of(cells.order.batches[batch], part, element_alignment(backend));
@@ -120,7 +113,8 @@ private:
     ElementWork<Number> work{};
     work.lists = cells.lists<Number>(batch, offset, count);
     work.source = source;
-    work.destination = destination;
+    work.destination =
+        for_next_launch(destination, space.restriction.n_exclusive(cells.order.batches[batch]));
     work.geometry = unit_boxes.data();
     work.geometry_size = space.dim();
     work.coefficients[0] = {inverse_eigenvalues->data() + place * inverse_eigenvalues->n_points(),
@@ -134,6 +128,7 @@ private:
   Backend &backend;
   std::vector<Launcher<ElementWork, Number>> launchers;
   std::optional<Halo<Number>> halo;
+  std::optional<SummedPositions> summed;
   std::optional<PointArray<Number>> inverse_eigenvalues;
   Buffer<Number> unit_boxes, scales, result;
 };

@@ -26,6 +26,7 @@ LevelSmoother<Number> make_level_smoother(const std::shared_ptr<MatrixFreeOperat
   };
   if (smoothing == Smoothing::diagonal) {
     const PhaseScope phase(Phase::eigenvalues);
+    owned_jacobi->is_jacobi = true;
     return iterate_over(std::move(owned_jacobi),
                         options.max_eigenvalue == 0
                             ? ritz_value_of_one_cell(*matrix, options.n_lanczos_steps)

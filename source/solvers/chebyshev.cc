@@ -57,6 +57,7 @@ void ChebyshevSmoother<Number>::advance(Update<Number> update, const Number *x)
 {
   if (diagonal != nullptr) {
     update.inverse_diagonal = diagonal->entries.data();
+    update.is_jacobi = diagonal->is_jacobi;
     return matrix->multiply_and_update(update, x);
   }
   // A momentum of -1 cancels x, which leaves the scaled residual.

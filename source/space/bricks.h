@@ -2,12 +2,11 @@
 
 #include "mesh/mesh.h"
 
-#include <functional>
 #include <vector>
 
 namespace lobatto::internal
 {
-/// Uniformly refined blocks of Cartesian cells, all of one size.
+/// Uniformly refined blocks of cells, all of one size.
 struct BrickGroup
 {
   int generations;
@@ -20,16 +19,22 @@ struct BrickGroup
   Index n_cells(const int dim) const { return 1U << (dim * generations); }
 };
 
-/// For each cell its widths, if it may join a brick; otherwise zeros. On a user's mesh they depend
-/// on the triangulation alone, so that all spaces of a DoFHandler order their vectors alike.
-using BrickWidths = HostArray<std::array<double, 3>>;
+/// Which bricks a cell may join. On a user's mesh this depends on the triangulation alone, so that
+/// all spaces of a DoFHandler order their vectors alike.
+struct BrickRole
+{
+  bool is_box : 1;
+  bool hangs : 1;
+  /// It follows a manifold, or is curved. Such cells stream their geometry faster one by one.
+  bool may_be_curved : 1;
+};
 
-/// Largest first. `widths(cell)` gives them, or null.
-std::vector<BrickGroup> find_bricks(const Mesh &mesh, int degree,
-                                    const std::function<const double *(Index)> &widths);
+using BrickRoles = HostArray<BrickRole>;
 
-/// Whether the mapping leaves the bricks as the triangulation has them: equal Cartesian cells.
-bool bricks_are_cartesian(const Mesh &mesh, const std::vector<BrickGroup> &groups);
+/// Smallest first. On a GPU, a size of which the mesh could not have `min_count` is left out,
+/// unless it is the smallest.
+std::vector<BrickGroup> find_bricks(const Mesh &mesh, int degree, Index n_components,
+                                    const BrickRoles &roles, Index min_count = 0);
 
 /// Where the nodes of a brick are in the lists of its cells, [component][node].
 struct BrickNodes
@@ -37,5 +42,7 @@ struct BrickNodes
   BrickNodes(int dim, int degree, Index n_components, const BrickGroup &group);
 
   std::vector<Index> inner, shell;
+  /// Both, x fastest.
+  std::vector<Index> all;
 };
 } // namespace lobatto::internal

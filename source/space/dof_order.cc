@@ -96,9 +96,8 @@ std::vector<Index> cells_outside(const Mesh &mesh, const std::vector<BrickGroup>
 
 DofOrder::DofOrder(const Mesh &mesh, const int degree, const Numbering &numbering,
                    std::vector<BrickGroup> groups, Buffer<Index> &positions)
-    : bricks(std::move(groups))
+    : single_cells(cells_outside(mesh, groups)), bricks(std::move(groups))
 {
-  const std::vector<Index> single_cells = cells_outside(mesh, bricks);
   std::vector<Index> inner_nodes, outer_nodes;
   for (Index i = 0; i < numbering.n_cell_dofs(); ++i) {
     const GridPoint point = grid_point(static_cast<int>(i % numbering.n_nodes), degree + 1);
@@ -107,7 +106,6 @@ DofOrder::DofOrder(const Mesh &mesh, const int degree, const Numbering &numberin
 
   FirstTouches touches(numbering, positions);
   touches.place_interiors(single_cells, inner_nodes);
-  end_of_cell_interiors = touches.next;
   for (BrickGroup &group : bricks) {
     group.first_inner = touches.next;
     brick_nodes.emplace_back(mesh.dim, degree, numbering.n_components, group);

@@ -26,7 +26,7 @@ void FunctionSpace::require_current() const
 
 std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backend> &device,
                                                      std::shared_ptr<const Mesh> mesh, Basis basis,
-                                                     Numbering numbering, BrickWidths widths)
+                                                     Numbering numbering, BrickRoles roles)
 {
   const Communicator ranks = numbering.dofs.communicator();
   std::shared_ptr<const SpaceOrigin> origin;
@@ -36,14 +36,14 @@ std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backe
                                                        numbering.dofs.owned(),
                                                        numbering.constraints.present()});
     mesh = origin->gathering.move_mesh(*mesh, device, basis.rule);
-    widths = origin->gathering.move(widths);
+    roles = origin->gathering.move(roles);
     numbering = gather_numbering(origin->gathering, numbering, *device);
   }
   const PhaseScope phase(Phase::numbering);
   mesh = share_mesh(std::move(mesh), basis.rule);
   ranks.agree([&] { mesh->device_shapes.require_positive_curved_cells(basis.rule); });
   std::vector<BrickGroup> bricks =
-      find_bricks(*mesh, basis.degree(), [&](const Index cell) { return widths[cell].data(); });
+      find_bricks(*mesh, basis.degree(), numbering.n_components, roles);
   return std::make_shared<FunctionSpace>(std::move(mesh), std::move(basis), std::move(numbering),
                                          std::move(bricks), std::move(origin));
 }

@@ -59,5 +59,5 @@ public:
 /// Collective.
 std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backend> &device,
                                                      std::shared_ptr<const Mesh> mesh, Basis basis,
-                                                     Numbering numbering, BrickWidths widths);
+                                                     Numbering numbering, BrickRoles roles);
 } // namespace lobatto::internal

@@ -11,15 +11,6 @@ ConstraintRows rows_of(const GeneralConstraints &constraints)
 {
   return {constraints.starts.data(), constraints.positions.data(), constraints.weights.data()};
 }
-
-/// Where position 0 would be, for an array that starts at `first`. Lower positions are not used.
-template <typename Number>
-Number *shifted(Number *array, const Index first)
-{
-  // NOLINTNEXTLINE(performance-no-int-to-ptr)
-  return reinterpret_cast<Number *>(reinterpret_cast<std::uintptr_t>(array) -
-                                    sizeof(Number) * first);
-}
 } // namespace
 
 ElementRange range_of(const Batch &batch, const Part part, const Index alignment)
@@ -88,14 +79,13 @@ void Halo<Number>::collect(Number *owned,
 }
 
 template <typename Number>
-void Halo<Number>::overlap(const Number *owned_source, Number *owned_sums, const Index first,
+void Halo<Number>::overlap(const Number *owned_source, Number *owned_sums,
                            const std::function<void(Part)> &work)
 {
-  Number *all_sums = shifted(owned_sums, first);
   if (!restriction.ghost_plan.has_neighbours()) {
     fill_slots(owned_source);
     work(Part::whole);
-    drain_slots(all_sums);
+    drain_slots(owned_sums);
     return;
   }
   exchange.start_import(owned_source);
@@ -103,10 +93,10 @@ void Halo<Number>::overlap(const Number *owned_source, Number *owned_sums, const
   exchange.finish_import(values.data());
   fill_slots(owned_source);
   work(Part::between);
-  drain_slots(all_sums);
+  drain_slots(owned_sums);
   exchange.start_export(partial_sums.data());
   work(Part::during_export);
-  exchange.finish_export(all_sums);
+  exchange.finish_export(owned_sums);
 }
 
 template class Halo<float>;

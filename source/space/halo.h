@@ -38,10 +38,10 @@ public:
     return {owned, values.data(), restriction.n_owned()};
   }
 
-  /// Sums into `owned`, which starts at position `first`, and into the halo.
-  LocalVector<Number> sums(Number *owned, const Index first = 0)
+  /// Sums into `owned` and into the halo.
+  LocalVector<Number> sums(Number *owned)
   {
-    return {owned, partial_sums.data(), restriction.n_owned() - first};
+    return {owned, partial_sums.data(), restriction.n_owned()};
   }
 
   /// Makes `source(owned)` valid.
@@ -54,8 +54,8 @@ public:
   /// and the halo stays fit for use.
   void collect(Number *owned, const std::function<void(const LocalVector<Number> &)> &work);
 
-  /// Imports, calls `work` for the parts, and exports to `sums(owned_sums, first)`.
-  void overlap(const Number *owned_source, Number *owned_sums, Index first,
+  /// Imports, calls `work` for the parts, and exports to `sums(owned_sums)`.
+  void overlap(const Number *owned_source, Number *owned_sums,
                const std::function<void(Part)> &work);
 
 private:

@@ -1,7 +1,8 @@
 #include "space/list_resolver.h"
 
 #include "backend/loops.h"
-#include "space/hanging_matcher.h"
+#include "space/hanging_families.h"
+#include "space/shared_interiors.h"
 
 #include <algorithm>
 
@@ -9,29 +10,6 @@ namespace lobatto::internal
 {
 namespace
 {
-/// Bricks cannot be sorted, since their inner DoFs follow their order. The longest run that needs
-/// no other rank overlaps the exchange.
-std::vector<Batch> brick_batches(const std::vector<unsigned char> &touches_halo,
-                                 const Index alignment)
-{
-  const auto n_bricks = static_cast<Index>(touches_halo.size());
-  Batch inside;
-  for (Index brick = 0, run_start = 0; brick < n_bricks; ++brick)
-    if (touches_halo[brick] != 0)
-      run_start = brick + 1;
-    else if (brick + 1 - run_start > inside.count)
-      inside = {{}, run_start, brick + 1 - run_start};
-  // Only the last batch leaves lanes empty.
-  const Index run_end = inside.first + inside.count;
-  inside.first = std::min(run_end, (inside.first + alignment - 1) / alignment * alignment);
-  inside.count = run_end - inside.first;
-  if (run_end < n_bricks)
-    inside.count -= inside.count % alignment;
-  const ElementKind outside{Geometry::cartesian, Ties::none, true};
-  const Index end = inside.first + inside.count;
-  return {{outside, 0, inside.first}, inside, {outside, end, n_bricks - end}};
-}
-
 class ListResolver
 {
 public:
@@ -44,40 +22,24 @@ public:
 
   void run()
   {
-    const DofOrder &order = restriction.order;
-    // Inner DoFs are finished by their one cell or brick, unless something ties them to others.
-    const Index entangled = std::min(
-        {mark_constrained(), order.lowest_repeated, restriction.ghost_plan.lowest_shared_position});
-    restriction.n_cell_exclusive =
-        entangled >= order.end_of_cell_interiors ? order.end_of_cell_interiors : 0;
-    if (entangled >= order.end_of_brick_interiors && bricks_are_cartesian(mesh, order.bricks))
-      n_brick_groups = order.bricks.size();
-
+    SharedInteriors interiors(numbering, constraints.view(), restriction);
     const std::vector<Index> children = classify_cells();
+    for (const Index cell : interiors.cells)
+      kinds[cell].shares_interior = true;
     const HangingMatches hanging(mesh, basis, numbering, constraints.view(), children);
     take_matches(children, hanging);
     assign_slots();
     const DeviceDofSet device_slots(backend, slots);
-    for (Size g = 0; g < n_brick_groups; ++g)
-      restriction.bricks.push_back(resolve_bricks(g, device_slots.view));
+    restriction.shared_interiors = std::move(interiors.ranges);
+    for (Size g = 0; g < restriction.order.bricks.size(); ++g)
+      restriction.bricks.push_back(
+          restriction.order.bricks[g].first_inner < interiors.end_of_order
+              ? resolve_bricks(g, interiors.intact[g], hanging, device_slots.view)
+              : BrickLists());
     restriction.cells = resolve_cells(hanging, device_slots.view);
   }
 
 private:
-  /// Returns the lowest position that a constraint names.
-  Index mark_constrained()
-  {
-    restriction.is_constrained = Buffer<unsigned char>::zeros(backend, restriction.n_owned());
-    Index lowest = restriction.n_owned();
-    const OnDevice<Index> result(backend, &lowest, 1);
-    for_each(backend, numbering.constraints.present().pages.size(),
-             MarkConstrained{constraints.view(), restriction.positions().data(),
-                             restriction.n_owned(), restriction.is_constrained.data(),
-                             result.data()});
-    result.download();
-    return lowest;
-  }
-
   /// Returns the cells that a mask might resolve. Until then they count as general.
   std::vector<Index> classify_cells()
   {
@@ -96,12 +58,6 @@ private:
       if (flag.combined && mesh.tree[cell].depth > 0)
         children.push_back(cell);
     }
-    for (Size g = 0; g < n_brick_groups; ++g) {
-      const BrickGroup &group = restriction.order.bricks[g];
-      for (const Index first : group.first_cells)
-        for (Index k = 0; k < group.n_cells(mesh.dim); ++k)
-          kinds[first + k].in_brick = true;
-    }
     return children;
   }
 
@@ -109,46 +65,27 @@ private:
   {
     for (Index k = 0; k < children.size(); ++k)
       if (const auto &[mask, names_ghost] = hanging.matches[k]; mask.any()) {
-        masks.resize(mesh.n_cells());
-        replaced.resize(mesh.n_cells(), no_index);
-        masks[children[k]] = mask;
-        replaced[children[k]] = k;
+        by_cell.masks.resize(mesh.n_cells());
+        by_cell.replaced.resize(mesh.n_cells(), no_index);
+        by_cell.masks[children[k]] = mask;
+        by_cell.replaced[children[k]] = k;
         kinds[children[k]].ties = Ties::local;
         kinds[children[k]].touches_halo = names_ghost;
       }
   }
 
-  /// Calls `work` with the shells of a group's bricks.
-  template <typename Work>
-  void with_shells(const Size g, const Work &work) const
-  {
-    const std::vector<Index> &first_cells = restriction.order.bricks[g].first_cells;
-    const OnDevice<const Index> cells(backend, first_cells),
-        offsets(backend, restriction.order.brick_nodes[g].shell);
-    ListView shells = numbering.lists(cells.data());
-    shells.width = static_cast<Index>(restriction.order.brick_nodes[g].shell.size());
-    shells.offsets = offsets.data();
-    work(shells, first_cells.size());
-  }
-
   void assign_slots()
   {
     std::vector<Index> general;
-    bool in_bricks = false;
-    for (Index cell = 0; has_combinations && cell < mesh.n_cells(); ++cell) {
+    for (Index cell = 0; has_combinations && cell < mesh.n_cells(); ++cell)
       if (kinds[cell].ties == Ties::general)
         general.push_back(cell);
-      in_bricks = in_bricks || (kinds[cell].in_brick && kinds[cell].ties != Ties::none);
-    }
-    if (!general.empty() || in_bricks) {
+    if (!general.empty()) {
       slots.make_room(numbering.dofs.size());
       const OnDevice pages(backend, slots.pages);
-      const auto mark = [&](const ListView &rows, const Size n_rows) {
-        for_rows(backend, n_rows, MarkSlots{rows, constraints.view(), pages.data()});
-      };
-      mark(numbering.lists(OnDevice(backend, general).data()), general.size());
-      for (Size g = 0; in_bricks && g < n_brick_groups; ++g)
-        with_shells(g, mark);
+      for_rows(backend, general.size(),
+               MarkSlots{numbering.lists(OnDevice(backend, general).data()), constraints.view(),
+                         pages.data()});
       pages.download();
       slots.count();
     }
@@ -164,25 +101,42 @@ private:
             device_slots,
             restriction.first_slot(),
             restriction.positions().data(),
-            result,
-            nullptr,
-            restriction.n_owned()};
+            result};
   }
 
-  BrickLists resolve_bricks(const Size g, const DofSetView &device_slots) const
+  /// The shells of the bricks in which no cell hangs. The others get no DoFs.
+  Buffer<Index> write_shells(const Size g, const DofSetView &device_slots) const
   {
-    BrickLists lists;
-    with_shells(g, [&](const ListView &shells, const Size n_bricks) {
-      lists.shells = Buffer<Index>(backend, n_bricks * shells.width);
-      std::vector<unsigned char> touches_halo(n_bricks);
-      const OnDevice flags(backend, touches_halo);
-      WriteLists pass = writer(shells, device_slots, lists.shells.data());
-      pass.touches_halo = restriction.ghost_plan.has_neighbours() ? flags.data() : nullptr;
-      for_rows(backend, n_bricks, pass);
-      flags.download();
-      lists.batches = brick_batches(touches_halo, element_alignment(backend));
-    });
-    return lists;
+    const BrickGroup &group = restriction.order.bricks[g];
+    std::vector<Index> first_cells = group.first_cells;
+    for (Index &first : first_cells)
+      if (!by_cell.masks.empty() &&
+          std::any_of(&by_cell.masks[first], &by_cell.masks[first] + group.n_cells(mesh.dim),
+                      [](const HangingMask mask) { return mask.any(); }))
+        first = no_index;
+    const std::vector<Index> &nodes = restriction.order.brick_nodes[g].shell;
+    const OnDevice<const Index> cells(backend, first_cells), offsets(backend, nodes);
+    ListView rows = numbering.lists(cells.data());
+    rows.width = static_cast<Index>(nodes.size());
+    rows.offsets = offsets.data();
+    Buffer<Index> shells(backend, first_cells.size() * rows.width);
+    for_rows(backend, first_cells.size(), writer(rows, device_slots, shells.data()));
+    return shells;
+  }
+
+  BrickLists resolve_bricks(const Size g, std::vector<bool> &intact, const HangingMatches &hanging,
+                            const DofSetView &device_slots)
+  {
+    const BrickGroup &group = restriction.order.bricks[g];
+    Buffer<Index> shells = write_shells(g, device_slots);
+    const std::vector<FamilyMask> masks = resolve_families(
+        mesh, basis.degree(), numbering, constraints.view(), restriction.positions().data(), group,
+        hanging, by_cell, kinds, intact, shells.data());
+    sort_bricks(mesh, basis.degree(), group, g, intact, masks, kinds, restriction.brick_batches);
+    for (Index brick = 0; brick < intact.size(); ++brick)
+      if (kinds[group.first_cells[brick]].brick_batch == 0)
+        restriction.shared_interiors.push_back(restriction.order.brick_interior(g, brick));
+    return {std::move(shells), {backend, masks}};
   }
 
   std::shared_ptr<const ElementSet> resolve_cells(const HangingMatches &hanging,
@@ -192,7 +146,7 @@ private:
     const ElementOrder &order = geometry->order;
     const ListView rows = numbering.lists(order.device_elements.data());
     Buffer<Index> indices(backend, Size(order.n_places) * rows.width);
-    const OnDevice device_replaced(backend, replaced);
+    const OnDevice device_replaced(backend, by_cell.replaced);
     WriteLists pass = writer(rows, device_slots, indices.data());
     pass.replaced = device_replaced.data();
     pass.replacements = hanging.lists.data();
@@ -201,10 +155,11 @@ private:
     const auto write_plain = [&order, rows,
                               positions = restriction.positions().data()](Index *lists) {
       for_rows(order.backend, order.n_places,
-               WriteLists{rows, nullptr, nullptr, {}, {}, 0, positions, lists, nullptr, 0});
+               WriteLists{rows, nullptr, nullptr, {}, {}, 0, positions, lists});
     };
     return std::make_shared<const ElementSet>(std::move(geometry), basis, numbering.n_components,
-                                              std::move(indices), std::move(masks), write_plain);
+                                              std::move(indices), std::move(by_cell.masks),
+                                              write_plain);
   }
 
   const Mesh &mesh;
@@ -214,14 +169,10 @@ private:
   Restriction &restriction;
   const DeviceSubstitutions constraints;
 
-  /// All, or none if the mapping or the constraints rule bricks out.
-  Size n_brick_groups = 0;
   bool has_combinations = false;
   DofSet slots;
-  // By cell. The last two are empty if no cell hangs.
   ElementKinds kinds;
-  std::vector<HangingMask> masks;
-  std::vector<Index> replaced;
+  HangingCellMasks by_cell;
 };
 } // namespace
 

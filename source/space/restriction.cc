@@ -24,6 +24,18 @@ GeneralConstraints::GeneralConstraints(const Numbering &numbering, const DofSet 
   weights = Buffer<double>(backend, host_weights);
 }
 
+BrickSelection::BrickSelection(const Restriction &restriction, const Size group, const bool hanging,
+                               const std::vector<Index> &numbers)
+    : picks{nullptr, numbers.front(), restriction.order.bricks[group].first_inner,
+            hanging ? restriction.bricks[group].masks.data() : nullptr},
+      shells(restriction.bricks[group].shells.data())
+{
+  if (numbers.back() - numbers.front() < numbers.size())
+    return;
+  device_numbers = Buffer<Index>(restriction.layout->backend(), numbers);
+  picks.numbers = device_numbers.data();
+}
+
 Restriction::Restriction(const Mesh &mesh, const Basis &basis, const Numbering &numbering,
                          std::vector<BrickGroup> groups, std::optional<OwnedNames> user_owned)
 {

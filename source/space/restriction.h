@@ -2,6 +2,7 @@
 
 #include "algebra/ghost_exchange.h"
 #include "algebra/vector_layout.h"
+#include "space/brick_batches.h"
 #include "space/dof_order.h"
 #include "space/element_set.h"
 
@@ -31,12 +32,42 @@ struct GeneralConstraints
   Buffer<double> weights;
 };
 
-/// The shell lists of a `BrickGroup`.
+struct Restriction;
+
+/// Of a `BrickGroup`.
 struct BrickLists
 {
   Buffer<Index> shells;
-  /// Consecutive bricks; `first` counts bricks.
-  std::vector<Batch> batches;
+  /// Empty if none hangs.
+  Buffer<FamilyMask> masks;
+};
+
+/// Some of a group's bricks, as a kernel finds them.
+class BrickSelection
+{
+public:
+  /// `numbers` ascend.
+  BrickSelection(const Restriction &restriction, Size group, bool hanging,
+                 const std::vector<Index> &numbers);
+
+  /// The lists and picks of `count` bricks, from the `offset`-th on.
+  template <typename Work>
+  void describe(const Index offset, const Index count, Work &work) const
+  {
+    work.lists.n_elements = count;
+    work.lists.indices = shells;
+    work.lists.masks = nullptr;
+    work.bricks = picks;
+    work.bricks.first += offset;
+    if (picks.numbers != nullptr)
+      work.bricks.numbers += offset;
+  }
+
+  BrickPicks picks;
+
+private:
+  Buffer<Index> device_numbers;
+  const Index *shells;
 };
 
 /// The way from one field's vectors to the nodes of its cells and bricks.
@@ -67,6 +98,12 @@ struct Restriction
         visit(general.host_positions[k], general.host_weights[k]);
   }
 
+  /// The `Destination::n_exclusive` for a batch of cells.
+  Index n_exclusive(const Batch &batch) const
+  {
+    return batch.shares_interior || batch.brick_batch != 0 ? 0 : end_of_exclusive;
+  }
+
   /// For each DoF of the numbering.
   const Buffer<Index> &positions() const { return layout->positions; }
 
@@ -77,12 +114,16 @@ struct Restriction
   /// For each owned position.
   Buffer<unsigned char> is_constrained;
   GlobalIndex n_unknowns = 0;
+  /// The positions below are named by one cell each, unless that `shares_interior`.
+  Index end_of_exclusive = 0;
 
   std::shared_ptr<const ElementSet> cells;
-  /// The positions below this are touched by one cell each.
-  Index n_cell_exclusive = 0;
 
-  /// By group of `order.bricks`. Empty if the mapping or the constraints rule bricks out.
+  /// By group of `order.bricks`.
   std::vector<BrickLists> bricks;
+  /// Without the bricks that the mapping or the constraints rule out.
+  std::vector<BrickBatch> brick_batches;
+  /// The interiors of those, and of single cells that something ties to others.
+  std::vector<PositionRange> shared_interiors;
 };
 } // namespace lobatto::internal

@@ -238,8 +238,6 @@ LOBATTO_IDLE_CALL(cuEventRecord, CUevent, CUstream)
 LOBATTO_IDLE_CALL(cuEventSynchronize, CUevent)
 LOBATTO_IDLE_CALL(cuModuleGetFunction, CUfunction *, CUmodule, const char *)
 LOBATTO_IDLE_CALL(cuFuncSetAttribute, CUfunction, CUfunction_attribute, int)
-LOBATTO_IDLE_CALL(cuLaunchKernel, CUfunction, unsigned int, unsigned int, unsigned int,
-                  unsigned int, unsigned int, unsigned int, unsigned int, CUstream, void **,
-                  void **)
+LOBATTO_IDLE_CALL(cuLaunchKernelEx, const CUlaunchConfig *, CUfunction, void **, void **)
 #undef LOBATTO_IDLE_CALL
 }

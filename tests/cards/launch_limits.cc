@@ -19,6 +19,21 @@ void launch_once(const Launcher<Work, double> &launcher)
   launcher(Work<double>{});
 }
 
+/// On stored cells, on recomputed ones and on bricks.
+void launch_general_kernels(Gpu &gpu, ElementSpec spec, const Basis &basis)
+{
+  launch_once(element_kernel<double>(gpu, spec, basis));
+  ElementSpec recomputed = spec;
+  recomputed.geometry = Geometry::polynomial;
+  recomputed.mapping_degree = 4;
+  if (recomputes_jacobians(gpu, spec.dim, recomputed.mapping_degree, basis.n_points()))
+    launch_once(element_kernel<double>(gpu, recomputed, basis));
+  spec.block.whole_side = 16;
+  spec.block.cells_per_side = block_side<double>(gpu, spec, basis);
+  if (spec.block.cells_per_side > 1)
+    launch_once(element_kernel<double>(gpu, spec, basis));
+}
+
 void launch_all_kernels(Gpu &gpu, const int dim, const int degree)
 {
   const Basis standard = standard_basis(degree);
@@ -27,13 +42,16 @@ void launch_all_kernels(Gpu &gpu, const int dim, const int degree)
     for (const PointFunction *function :
          {&point_function<physics::Mass>(), &point_function<physics::Laplace>(),
           &point_function<physics::Elasticity>()})
-      launch_once(element_kernel<double>(
-          gpu, {function, dim, Geometry::curved, true, ElementTask::product}, basis));
+      launch_general_kernels(gpu, {function, dim, Geometry::curved, true, ElementTask::product},
+                             basis);
   }
-  for (int n_cells = 1; n_cells * degree < 17; n_cells *= 2)
-    if (n_cells == 1 || holds_brick<double>(gpu, dim, n_cells * degree + 1))
-      launch_once(kronecker_kernel<double>(gpu, {dim, n_cells, false, false}, standard));
-  launch_once(transfer_kernel<double>(gpu, {dim, true, false}, Matrix(degree + 1, 2)));
+  for (int n_cells = 1; n_cells * degree < 17; n_cells *= 2) {
+    for (const bool by_cell : {false, true})
+      if (const KroneckerSpec spec{dim, n_cells, false, false, by_cell};
+          n_cells == 1 ? !by_cell : holds_brick<double>(gpu, spec, standard))
+        launch_once(kronecker_kernel<double>(gpu, spec, standard));
+    launch_once(transfer_kernel<double>(gpu, {dim, false, false, n_cells}, Matrix(degree + 1, 2)));
+  }
 }
 
 int run()
@@ -51,8 +69,10 @@ int run()
               << " KiB: " << std::count_if(gpu.launches.begin(), gpu.launches.end(), is_too_large)
               << " of " << gpu.launches.size()
               << " launches are too large; the largest brick fits in"
-              << (holds_brick<float>(gpu, 3, 17) ? " float" : "")
-              << (holds_brick<double>(gpu, 3, 17) ? " and double" : "") << '\n';
+              << (holds_brick<float>(gpu, {3, 4, false, false}, standard_basis(4)) ? " float" : "")
+              << (holds_brick<double>(gpu, {3, 4, false, false}, standard_basis(4)) ? " and double"
+                                                                                    : "")
+              << '\n';
   }
   return 0;
 }

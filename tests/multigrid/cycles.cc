@@ -200,6 +200,55 @@ void check_deal_ii_solver(Solver &solver)
   check_iterations(problem, control.last_step());
 }
 
+/// CG joins its passes with the cycle's, except where a user's class could tell.
+void check_joined_passes(Solver &solver)
+{
+  const Space &space = solver.problem->space();
+  const Vector<double> b = to_device<double>(space, random_right_hand_side(*solver.problem));
+  Vector<double> x(space);
+  const auto solve_with = [&](dealii::SolverControl &control, const auto &M) {
+    x = 0;
+    SolverCG<double>(control).solve(solver.A, x, b, M);
+    return to_host(x);
+  };
+
+  struct Counted : Multigrid<double>
+  {
+    using Multigrid::Multigrid;
+
+    void vmult(Vector<double> &dst, const Vector<double> &src) const
+    {
+      ++n_calls;
+      Multigrid::vmult(dst, src);
+    }
+
+    mutable unsigned int n_calls = 0;
+  };
+  const Counted counted(solver.A, options_of(solver.problem->settings()));
+  dealii::IterationNumberControl two_steps(2, 0);
+  const HostVector expected = solve_with(two_steps, counted);
+  check("a derived class's vmult is called", counted.n_calls == 2);
+  check_at_most("the same second iterate",
+                relative_error(solve_with(two_steps, solver.M), expected), 1e-5);
+
+  struct Watching : dealii::IterationNumberControl
+  {
+    explicit Watching(const Vector<double> &x) : IterationNumberControl(2, 0), x(x) {}
+
+    State check(const unsigned int step, const double residual) override
+    {
+      seen = to_host(x);
+      return IterationNumberControl::check(step, residual);
+    }
+
+    const Vector<double> &x;
+    HostVector seen;
+  } watching(x);
+  solve_with(watching, solver.M);
+  check_at_most("a user's control sees that iterate", relative_error(watching.seen, expected),
+                1e-5);
+}
+
 void check_in_float(Solver &solver)
 {
   const Problem &problem = *solver.problem;
@@ -308,6 +357,7 @@ void run_case(const Settings &settings)
       {"one rank", check_against_one_rank},
       {"finer mesh", check_against_finer_mesh},
       {"deal.II", check_deal_ii_solver},
+      {"joined passes", check_joined_passes},
       {"float", check_in_float},
       {"refused operators", check_refused_operators},
       {"refused options", check_refused_options},

@@ -5,6 +5,9 @@
 #include "support/compare.h"
 #include "support/driver.h"
 
+#include "api/access.h"
+#include "operators/matrix_free_operator.h"
+
 #include <lobatto/error.h>
 #include <lobatto/gradient.h>
 
@@ -38,6 +41,36 @@ void check_product_by_cells(Problem &problem, Operator<Number> &A)
 {
   const HostVector x = problem.random_vector(1);
   check_rows<Number>("product", problem, product_of(problem, A, x), problem.product_by_cells(x));
+}
+
+/// The product as a smoother runs it, twice, since it must leave its sums zero.
+template <typename Number>
+void check_fused_product(Problem &problem, Operator<Number> &A)
+{
+  const HostVector x = problem.random_vector(1), product = problem.product_by_cells(x);
+  HostVector rhs = problem.free_part(problem.random_vector(2));
+  rhs *= problem.free_part(product).linfty_norm();
+  HostVector expected = rhs;
+  expected -= product;
+  const Space &space = problem.space();
+  Vector<Number> source = to_device<Number>(space, x), b = to_device<Number>(space, rhs), y(space);
+  for (int repeat = 0; repeat < 2; ++repeat) {
+    y = 7;
+    internal::Access::shared(A)->multiply_and_update({y.data(), b.data()}, source.data());
+  }
+  check_rows<Number>("fused product", problem, to_host(y), expected);
+
+  if (problem.settings().is("physics", "advection") || problem.settings().is("physics", "coupled"))
+    return;
+  HostVector inverse = to_host(A.compute_diagonal());
+  for (double &entry : inverse)
+    entry = 1 / entry;
+  Vector<Number> inverse_diagonal = to_device<Number>(space, inverse);
+  internal::Access::shared(A)->multiply_and_update(
+      {y.data(), b.data(), inverse_diagonal.data(), 1, 0, true, true}, source.data());
+  expected.scale(inverse);
+  expected += x;
+  check_rows<Number>("Jacobi's step", problem, to_host(y), expected);
 }
 
 template <typename Number>
@@ -242,6 +275,8 @@ void check_cell_counts(const Problem &problem)
       {"multilinear geometry", counts.multilinear},
       {"curved geometry", counts.curved},
       {"bricks", counts.in_bricks},
+      {"broken bricks", counts.in_broken_bricks},
+      {"no parent", counts.unrefined},
       {"hanging nodes", counts.with_hanging_nodes},
       {"general constraints", counts.with_general_constraints}};
   const auto total = [&](const std::size_t count) {
@@ -251,6 +286,15 @@ void check_cell_counts(const Problem &problem)
     check("some cells with " + name, total(by_name.at(name)) > 0);
   for (const std::string &name : problem.settings().list("cells without"))
     check_at_most("no cells with " + name, static_cast<double>(total(by_name.at(name))), 0);
+
+  const auto n_outside = double(problem.n_cells() - total(counts.in_bricks));
+  if (!problem.settings().is("outside bricks", ""))
+    check_at_most("few cells are outside bricks", n_outside,
+                  problem.settings().number("outside bricks"));
+  if (!problem.settings().is("outside bricks on a GPU", ""))
+    check_at_most("on a GPU, few cells are outside bricks",
+                  problem.space().device().is_gpu() ? n_outside : 0,
+                  problem.settings().number("outside bricks on a GPU"));
 
   const Quiet quiet;
   check("each cell has one geometry class",
@@ -264,6 +308,7 @@ void run_checks(const Settings &settings)
   const std::map<std::string, void (*)(Problem &, Operator<Number> &)> checks = {
       {"product", check_product},
       {"product by cells", check_product_by_cells},
+      {"fused product", check_fused_product},
       {"diagonal", check_diagonal},
       {"variants", check_variants},
       {"null space", check_null_space},
@@ -300,7 +345,9 @@ void run_draws(const Settings &settings)
   const int first = settings.integer("seed");
   int n_passed = 0;
   for (int seed = first; seed < first + settings.integer("draws"); ++seed) {
-    const Settings drawn = random_case(seed).with("checks", settings.text("checks"));
+    const Settings drawn =
+        (settings.is("cells with", "bricks") ? random_refined_case(seed) : random_case(seed))
+            .with("checks", settings.text("checks"));
     details() << drawn.as_file() << std::endl;
     const unsigned int earlier_failures = n_failures();
     try {

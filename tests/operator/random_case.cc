@@ -12,16 +12,22 @@ namespace
 class Draw
 {
 public:
-  explicit Draw(const int seed) : state(seed), settings(Settings().with("seed", seed)) {}
+  Draw(const int seed, const bool for_bricks)
+      : state(seed), settings(Settings().with("seed", seed)), for_bricks(for_bricks)
+  {
+  }
 
   Settings complete()
   {
-    dimension = std::stoi(pick("dimension", {"1", "2", "2", "2", "3", "3", "3", "3"}));
+    dimension =
+        std::stoi(pick("dimension", {for_bricks ? "3" : "1", "2", "2", "2", "3", "3", "3", "3"}));
     pick("number", {"double", "double", "float"});
     physics();
     element();
     mesh();
     constraints();
+    if (for_bricks)
+      favour_bricks();
     return settings;
   }
 
@@ -62,7 +68,7 @@ private:
   void element()
   {
     const int max_degree_3d = n_components == 1 ? 4 : 3;
-    degree = 1 + below(dimension == 3 ? max_degree_3d : 10);
+    degree = 1 + below(dimension == 3 ? max_degree_3d : for_bricks ? 6 : 10);
     settings = settings.with("degree", degree);
     pick("nodes",
          {"lobatto", "lobatto", "lobatto", "skewed", degree < 6 ? "equidistant" : "skewed"});
@@ -130,8 +136,34 @@ private:
           settings.is("mesh", "cube") && settings.is("periodic", "") ? "both" : "none"});
   }
 
+  void favour_bricks()
+  {
+    const bool is_cube = settings.is("mesh", "cube") || settings.is("mesh", "sheared");
+    const int for_four_intervals = degree == 1 ? 2 : 1;
+    const int n_more = dimension == 2 ? below(3) : is_cube && degree <= 2 ? below(2) : 0;
+    settings = settings.with("global refinements", for_four_intervals + n_more);
+    pick("refinement steps", {"1"});
+    if (is_cube)
+      pick("subdivisions", {settings.is("periodic", "") ? "1" : "2", "2"});
+    if (!settings.is("refine", "none"))
+      pick("refine",
+           {"none", "corner", "first", dimension == 2 || degree < 3 ? "random" : "corner"});
+    if (below(3) != 0)
+      settings =
+          settings.with("nodes", "lobatto").with("quadrature", "gauss").with("extra points", 0);
+    if (settings.is("own lines", "interiors"))
+      pick("own lines", {"one interior"});
+    if (!settings.is("mesh", "cube"))
+      return;
+    if (settings.is("periodic", "") && !settings.is("own lines", "both"))
+      pick("turn", {"0", "0.7"});
+    if (settings.is("coefficient", "function") || settings.is("coefficient", "points"))
+      pick("coefficient", {"cell", "function"});
+  }
+
   std::uint64_t state;
   Settings settings;
+  bool for_bricks;
   int dimension = 0;
   int degree = 0;
   int n_components = 0;
@@ -140,6 +172,11 @@ private:
 
 Settings random_case(const int seed)
 {
-  return Draw(seed).complete();
+  return Draw(seed, false).complete();
+}
+
+Settings random_refined_case(const int seed)
+{
+  return Draw(seed, true).complete();
 }
 } // namespace lobatto::testing

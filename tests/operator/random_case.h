@@ -6,4 +6,7 @@ namespace lobatto::testing
 {
 /// A valid operator case that depends on the seed alone, small enough to assemble in a moment.
 Settings random_case(int seed);
+
+/// The same with a mesh that is refined far enough for bricks, and too large to assemble.
+Settings random_refined_case(int seed);
 } // namespace lobatto::testing

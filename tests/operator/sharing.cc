@@ -65,10 +65,9 @@ void check_declared_diffusion(const Settings &settings)
   own.vmult(y, x);
   check_rows<double>("product", *problem, y, problem->product(x));
 
-  const internal::Restriction &restriction = Access::shared(problem->space())->restriction;
-  const auto n_exclusive = Access::shared(own)->terms()[0]->n_exclusive();
-  check("it runs on bricks", n_exclusive == restriction.order.end_of_brick_interiors &&
-                                 n_exclusive > restriction.n_cell_exclusive);
+  const std::vector<bool> finished = Access::shared(own)->terms()[0]->finished_bricks();
+  check("it runs on bricks",
+        !finished.empty() && std::count(finished.begin(), finished.end(), false) == 0);
   check_throws("a false declaration", "declares scalar_diffusion_reaction", [&] {
     Operator<double>(problem->space(), Physics::custom<FalseHelmholtz>({1., 5.}));
   });

@@ -144,7 +144,8 @@ void tie_vertices(const DoFHandler<dim> &dof_handler, AffineConstraints<double> 
 /// Constrains an interior DoF in a third of the cells: to a vertex and a second interior DoF, or to
 /// a number.
 template <int dim>
-void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &constraints)
+void tie_interiors(const DoFHandler<dim> &dof_handler, const bool in_first_cell_only,
+                   AffineConstraints<double> &constraints)
 {
   const unsigned int n_interior = dof_handler.get_fe().template n_dofs_per_object<dim>();
   std::vector<types::global_dof_index> dofs(dof_handler.get_fe().n_dofs_per_cell());
@@ -152,7 +153,12 @@ void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double>
     if (cell->is_artificial())
       continue;
     const auto key = hash(0, cell->id().to_string());
-    if (n_interior == 0 || key % 3 != 0)
+    const CellId id = cell->id();
+    const auto path = id.get_child_indices();
+    const bool is_first =
+        id.get_coarse_cell_id() == 0 &&
+        std::all_of(path.begin(), path.end(), [](auto child) { return child == 0; });
+    if (n_interior == 0 || (in_first_cell_only ? !is_first : key % 3 != 0))
       continue;
     cell->get_dof_indices(dofs);
     constraints.add_line(dofs.back());
@@ -162,6 +168,21 @@ void tie_interiors(const DoFHandler<dim> &dof_handler, AffineConstraints<double>
     if (key % 4 != 0 && n_interior > 1)
       constraints.add_entry(dofs.back(), dofs[dofs.size() - 2], -0.25);
   }
+}
+
+/// A DoF amid a face of the last cell equals an inner one of the first cell. For a serial mesh.
+template <int dim>
+void tie_face_to_interior(const DoFHandler<dim> &dof_handler,
+                          AffineConstraints<double> &constraints)
+{
+  const FiniteElement<dim> &fe = dof_handler.get_fe();
+  std::vector<types::global_dof_index> first(fe.n_dofs_per_cell()), last(first.size());
+  dof_handler.begin_active()->get_dof_indices(first);
+  for (const auto &cell : dof_handler.active_cell_iterators())
+    cell->get_dof_indices(last);
+  const auto dof = last[fe.face_to_cell_index(fe.n_dofs_per_face() - 1, 2)];
+  constraints.add_line(dof);
+  constraints.add_entry(dof, first.back(), 1);
 }
 
 /// Seven upright plates, each the middle half of the cells that start at or hold x = k/8.
@@ -265,8 +286,11 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
 
   if (ties_vertices)
     tie_vertices(dof_handler, result);
-  if (settings.is("own lines", "interiors") || settings.is("own lines", "both"))
-    tie_interiors(dof_handler, result);
+  if (settings.is("own lines", "interiors") || settings.is("own lines", "both") ||
+      settings.is("own lines", "one interior"))
+    tie_interiors(dof_handler, settings.is("own lines", "one interior"), result);
+  if (settings.is("own lines", "foreign interior"))
+    tie_face_to_interior(dof_handler, result);
   if (settings.is("own lines", "fins"))
     fix_fins(dof_handler, result);
   if (ties_mean_value)

@@ -17,10 +17,12 @@ const std::map<std::string, std::string> &defaults()
       {"checks", "product, diagonal"},
       {"number", "double"}, // double, float
       {"seed", "1"},
-      {"draws", "0"},
+      {"draws", "0"}, // of refined meshes if the cells are with bricks
       {"repeats", "1"},
       {"cells with", ""}, // members of Space::CellCounts that are not zero
       {"cells without", ""},
+      {"outside bricks", ""}, // the most cells
+      {"outside bricks on a GPU", ""},
 
       // The mesh: see meshes.cc.
       {"dimension", "3"},
@@ -53,9 +55,10 @@ const std::map<std::string, std::string> &defaults()
       {"hanging nodes", "constrained"},
       {"dirichlet", "0"}, // boundary ids, or all
       {"dirichlet component", "all"},
-      {"periodic", ""},      // directions
-      {"slip", ""},          // boundary ids
-      {"own lines", "none"}, // vertices, interiors, both, mean value, fins
+      {"periodic", ""}, // directions
+      {"slip", ""},     // boundary ids
+      // Or vertices, interiors, one interior, foreign interior, both, mean value, fins.
+      {"own lines", "none"},
 
       // The equation: see equation.h.
       {"physics", "laplace"}, // mass, helmholtz, elasticity, advection, coupled, nonlinear

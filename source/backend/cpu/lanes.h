@@ -89,11 +89,10 @@ template <typename Number>
 LOBATTO_INLINE void add_entry(const Destination<Number> &destination, const Index index,
                               const Number value)
 {
-  if (const Index shared = index - destination.n_exclusive;
-      __builtin_expect(shared < destination.shared.n_owned, 1))
-    destination.shared.owned[shared] += value;
+  if (__builtin_expect(index < destination.shared.n_owned, 1))
+    destination.shared.owned[index] += value;
   else if (index != no_index)
-    destination.shared[shared] += value;
+    destination.shared[index] += value;
 }
 
 template <bool fused, typename Number>
@@ -101,12 +100,12 @@ LOBATTO_INLINE void write_entry(const Destination<Number> &destination, const Nu
                                 const Index index, const Number value)
 {
   // Exclusive indices wrap around, so one comparison finds the usual case.
-  if (const Index shared = index - destination.n_exclusive; shared < destination.shared.n_owned)
-    destination.shared.owned[shared] += value;
+  if (index - destination.n_exclusive < destination.shared.n_owned - destination.n_exclusive)
+    destination.shared.owned[index] += value;
   else if (index < destination.n_exclusive)
     finish_entry<fused>(destination, source, index, value);
   else if (index != no_index)
-    destination.shared[shared] += value;
+    destination.shared[index] += value;
 }
 
 /// The index lists in the lanes: `first`, and those that follow at steps of `step`.

@@ -121,8 +121,10 @@ Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &spec, 
   std::copy(split.lumped.begin(), split.lumped.end(), kernel.lumped);
   std::copy(split.column.begin(), split.column.end(), kernel.column);
   std::copy(split.row.begin(), split.row.end(), kernel.row);
+  // Two arrays for a brick, and two for one of its cells.
   return launcher<KroneckerWork, Number>(
-      kernel, std::size_t(2) * power(spec.cells_per_side * basis.degree() + 1, spec.dim));
+      kernel, std::size_t(2) * (power(spec.cells_per_side * basis.degree() + 1, spec.dim) +
+                                power(basis.n_nodes(), spec.dim)));
 }
 
 template <typename Number>

@@ -90,8 +90,7 @@ private:
     const bool with_mass = traits.tests_value;
     for_each_point([&](const PointFrame &frame, const int point, const Values weight) {
       change_gradient(0, point, [&](Values *gradient) {
-        frame.to_physical(gradient);
-        frame.to_reference(gradient, weight * coefficient(0, point));
+        frame.diffuse(gradient, weight * coefficient(0, point));
       });
       if (with_mass)
         channel(0, 0, point) *= coefficient(1, point) * weight * frame.determinant();

@@ -37,6 +37,10 @@ public:
     device_limits.shared_bytes_per_block = std::max<std::size_t>(
         default_shared_bytes,
         driver.attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN));
+    // Older drivers cannot record such launches.
+    int driver_version = 0;
+    check(driver.cuDriverGetVersion(&driver_version));
+    starts_early = driver.compute_capability(device) >= 90 && driver_version >= 12030;
   }
 
   std::string name() const override { return driver.device_name(device); }
@@ -129,9 +133,20 @@ public:
       function.allowed_shared_bytes = shape.shared_bytes;
     }
     void *arguments = const_cast<void *>(argument);
-    check(current()->cuLaunchKernel(function.handle, shape.n_blocks, shape.n_block_rows, 1,
-                                    shape.n_threads, 1, 1, shape.shared_bytes, stream, &arguments,
-                                    nullptr));
+    CUlaunchAttribute early_start{};
+    early_start.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+    early_start.value.programmaticStreamSerializationAllowed = 1;
+    const CUlaunchConfig configuration{shape.n_blocks,
+                                       shape.n_block_rows,
+                                       1,
+                                       shape.n_threads,
+                                       1,
+                                       1,
+                                       static_cast<unsigned int>(shape.shared_bytes),
+                                       stream,
+                                       &early_start,
+                                       starts_early ? 1U : 0U};
+    check(current()->cuLaunchKernelEx(&configuration, function.handle, &arguments, nullptr));
   }
 
 private:
@@ -244,6 +259,8 @@ private:
   CUstream stream = nullptr;
   CUevent event = nullptr;
   Limits device_limits{};
+  /// See `EarlyStart`.
+  bool starts_early = false;
   std::deque<Function> functions;
   std::vector<Function *> waiting;
   std::exception_ptr unreported;

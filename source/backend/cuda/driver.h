@@ -40,7 +40,7 @@
   X(cuModuleLoadData)                                                                              \
   X(cuModuleGetFunction)                                                                           \
   X(cuFuncSetAttribute)                                                                            \
-  X(cuLaunchKernel)
+  X(cuLaunchKernelEx)
 
 namespace lobatto::internal
 {

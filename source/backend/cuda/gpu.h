@@ -78,7 +78,8 @@ public:
   /// it is in error.
   Kernel kernel(const KernelName &name);
 
-  /// `argument` points to the kernel's struct, which is copied.
+  /// `argument` points to the kernel's struct, which is copied. The kernel must begin with an
+  /// `EarlyStart`.
   virtual void launch(Kernel kernel, const LaunchShape &shape, const void *argument) = 0;
 
   Kernel loop_kernel(const LoopName &loop);

@@ -32,7 +32,11 @@ constexpr std::array<Row, 1> coupled_components = {{{max_points_1d, 128, 255, 16
 constexpr std::array<Row, 3> kronecker_cells = {
     {{6, 128, 64, 64}, {7, 256, 64, 64}, {max_nodes_1d, 256, 80, 64}}};
 constexpr std::array<Row, 1> kronecker_bricks = {{{17, 128, 80, 68}}};
-constexpr std::array<Row, 1> fused_bricks = {{{17, 128, 80, 80}}};
+constexpr std::array<Row, 2> modal_bricks = {{{20, 200, 78, 64}, {32, 200, 112, 56}}};
+constexpr std::array<Row, 1> general_bricks = {{{max_points_1d, 128, 102, 64}}};
+constexpr std::array<Row, 1> light_coupled_bricks = {{{max_points_1d, 128, 168, 128}}};
+constexpr std::array<Row, 3> polynomial_maps = {
+    {{5, 128, 128, 64}, {9, 256, 128, 80}, {max_nodes_1d, 128, 168, 128}}};
 
 BlockShape block_of(const int dim, const int side, const int n_threads)
 {
@@ -55,6 +59,12 @@ Tuning look_up(const Table &table, const int dim, const int side, const std::siz
 Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::size_t number_size)
 {
   const PointTraits &traits = spec.function->traits(spec.dim);
+  if (spec.geometry == Geometry::polynomial)
+    return look_up(polynomial_maps, spec.dim, side, number_size);
+  if (spec.block.cells_per_side > 1 && traits.n_components == 1)
+    return look_up(general_bricks, spec.dim, side, number_size);
+  if (spec.block.cells_per_side > 1 && spec.geometry == Geometry::cartesian && !spec.by_point)
+    return look_up(light_coupled_bricks, spec.dim, side, number_size);
   if (traits.n_components > 1)
     return look_up(coupled_components, spec.dim, side, number_size);
   if (spec.dim == 3 && !traits.reads_gradient && !traits.tests_gradient)
@@ -68,7 +78,19 @@ Tuning tune_kronecker_kernel(const KroneckerSpec &spec, const int side,
 {
   if (spec.cells_per_side == 1)
     return look_up(kronecker_cells, spec.dim, side, number_size);
-  return look_up(spec.fused ? fused_bricks : kronecker_bricks, spec.dim, side, number_size);
+  if (spec.by_cell)
+    return look_up(modal_bricks, spec.dim, side, number_size);
+  return look_up(kronecker_bricks, spec.dim, side, number_size);
+}
+
+int brick_row_length(const int dim, const int n_nodes, const int side,
+                     const std::size_t number_size)
+{
+  constexpr std::size_t bytes_in_all_banks = 128;
+  for (int length = n_nodes; dim == 3 && length < 2 * n_nodes; length += 2)
+    if (number_size * (length - 1) * side % bytes_in_all_banks == 0)
+      return length;
+  return n_nodes;
 }
 
 BlockShape tune_transfer_kernel(const int dim, const int side)

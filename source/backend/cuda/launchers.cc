@@ -1,6 +1,7 @@
 #include "backend/cuda/launchers.h"
 
 #include "backend/cuda/launch_shapes.h"
+#include "base/interval_modes.h"
 
 #include <algorithm>
 
@@ -51,11 +52,104 @@ BlockShape fit(const Gpu &gpu, BlockShape block, const Bytes &shared_bytes)
   return block;
 }
 
+/// What an instantiation of the general kernel follows from.
 template <typename Number>
-std::size_t kronecker_shared_bytes(const BlockShape &block)
+struct ElementPlan
 {
-  return 2 * sizeof(Number) * block.n_elements * block.tile_size();
-}
+  ElementPlan(const Gpu &gpu, const ElementSpec &spec, const Basis &basis)
+      : spec(spec), basis(basis), traits(spec.function->traits(spec.dim)),
+        k(spec.block.cells_per_side),
+        side(k > 1 ? k * basis.n_points() : std::max(basis.n_nodes(), basis.n_points())),
+        row_length(brick_row_length(spec.dim, k * basis.degree() + 1, side,
+                                    traits.n_components == 1 ? sizeof(Number) : 0)),
+        folded(spec.task != ElementTask::diagonal && basis.symmetric() && basis.n_nodes() > 2)
+  {
+    one_buffer = k == 1 && !fits(gpu);
+  }
+
+  bool fits(const Gpu &gpu) const
+  {
+    return shared_bytes({spec.dim, side, 1}) <= gpu.limits().shared_bytes_per_block;
+  }
+
+  std::size_t shared_bytes(const BlockShape &block) const
+  {
+    const bool with_gradient = traits.reads_gradient || traits.tests_gradient;
+    const int storage = k > 1 ? traits.n_components * (with_gradient ? spec.dim : 1) * row_length *
+                                    block.n_threads()
+                              : block.element_kernel_storage(with_gradient && !one_buffer);
+    const int n_pairs = spec.geometry == Geometry::polynomial
+                            ? block.n_elements * basis.n_points() * plane_size(spec.mapping_degree)
+                            : 0;
+    return 2 * sizeof(Number) * ((storage + 1) / 2 + n_pairs);
+  }
+
+  KernelName name(const BlockShape &block, const int min_blocks) const
+  {
+    const bool diagonal = spec.task == ElementTask::diagonal;
+    const bool diffusion = traits.scalar_diffusion_reaction && traits.tests_gradient && !diagonal &&
+                           spec.task != ElementTask::to_points;
+    const std::string number = type_name(typeid(Number));
+    std::vector<std::string> parameters = {
+        spec.function->name, number, text(block, one_buffer),
+        instantiation_name("LineSweeps", {number, text(basis.n_nodes()), text(basis.n_points()),
+                                          text(basis.collocated() && !diagonal), text(folded)}),
+        instantiation_name("PointForm", {enum_text(spec.geometry), text(spec.mapping_degree),
+                                         text(diffusion), text(spec.by_point || diagonal)})};
+    if (k > 1)
+      parameters.insert(parameters.end(),
+                        {text(spec.block.whole_side), text(row_length), text(spec.block.one_map),
+                         text(spec.task == ElementTask::fused_product), text(min_blocks)});
+    else if (!diagonal)
+      parameters.insert(parameters.end(),
+                        {text(spec.hanging), enum_text(spec.task), text(min_blocks)});
+    return {k > 1 ? "backend/cuda/kernels/bricks.cuh" : "backend/cuda/kernels/elements.cuh",
+            instantiation_name(k > 1      ? "brick_kernel"
+                               : diagonal ? "diagonal_kernel"
+                                          : "element_kernel",
+                               parameters),
+            {{spec.function->file, spec.function->text}}};
+  }
+
+  ElementArguments<Number> arguments() const
+  {
+    ElementArguments<Number> result{};
+    convert((folded ? basis.shape.folded() : basis.shape).entries, result.shape);
+    convert((folded ? basis.derivative.folded() : basis.derivative).entries, result.derivative);
+    convert(basis.rule.weights, result.weights);
+    for (int cell = 0; cell < k; ++cell)
+      for (int i = 0; i < basis.n_points(); ++i)
+        result.points[cell * basis.n_points() + i] = Number(cell + basis.rule.points[i]);
+    return result;
+  }
+
+  const ElementSpec &spec;
+  const Basis &basis;
+  const PointTraits &traits;
+  int k, side, row_length;
+  bool folded, one_buffer = false;
+};
+
+/// The same for the Kronecker kernel, and for the modal one that takes factors by cell.
+template <typename Number>
+struct BoxPlan
+{
+  BoxPlan(const KroneckerSpec &spec, const Basis &basis)
+      : by_cell(spec.by_cell), n_nodes(spec.cells_per_side * basis.degree() + 1),
+        side(by_cell ? spec.cells_per_side * basis.n_nodes() : n_nodes),
+        row_length(brick_row_length(spec.dim, n_nodes, side, sizeof(Number)))
+  {
+  }
+
+  std::size_t shared_bytes(const BlockShape &block) const
+  {
+    return sizeof(Number) *
+           (by_cell ? row_length * block.n_threads() : 2 * block.n_elements * block.tile_size());
+  }
+
+  bool by_cell;
+  int n_nodes, side, row_length;
+};
 
 LaunchShape launch_shape(const BlockShape &block, const Index n_elements,
                          const std::size_t shared_bytes, const Index n_block_rows = 1)
@@ -63,103 +157,111 @@ LaunchShape launch_shape(const BlockShape &block, const Index n_elements,
   return {(n_elements - 1) / block.n_elements + 1, Index(block.n_threads()), shared_bytes,
           n_block_rows};
 }
+
+template <typename Number, typename Arguments>
+Launcher<KroneckerWork, Number> box_launcher(Gpu &gpu, const KernelName &name,
+                                             const BlockShape &block,
+                                             const std::size_t shared_bytes, Arguments arguments)
+{
+  return [=, &gpu, kernel = gpu.kernel(name)](const KroneckerWork<Number> &work) mutable {
+    arguments.work = work;
+    gpu.launch(kernel,
+               launch_shape(block, work.lists.n_elements * work.lists.n_components, shared_bytes),
+               &arguments);
+  };
+}
 } // namespace
 
 template <typename Number>
 Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &spec,
                                                  const Basis &basis)
 {
-  const PointTraits &traits = spec.function->traits(spec.dim);
-  const bool with_gradient = traits.reads_gradient || traits.tests_gradient;
-  const int side = std::max(basis.n_nodes(), basis.n_points());
-  const bool one_buffer =
-      sizeof(Number) * BlockShape{spec.dim, side, 1}.element_kernel_storage(with_gradient) >
-      gpu.limits().shared_bytes_per_block;
-  const auto shared_bytes = [=](const BlockShape &block) {
-    return sizeof(Number) * block.element_kernel_storage(with_gradient && !one_buffer);
-  };
-  const Tuning tuning = tune_element_kernel(spec, side, sizeof(Number));
-  const BlockShape block = fit(gpu, tuning.block, shared_bytes);
-
-  const bool diagonal = spec.task == ElementTask::diagonal;
-  const bool folded = !diagonal && basis.symmetric() && basis.n_nodes() > 2;
-  std::vector<std::string> parameters = {spec.function->name, type_name(typeid(Number)),
-                                         text(block, one_buffer), text(basis.n_nodes()),
-                                         text(basis.n_points())};
-  if (diagonal)
-    parameters.push_back(enum_text(spec.geometry));
-  else
-    parameters.insert(parameters.end(),
-                      {text(basis.collocated()), text(folded), enum_text(spec.geometry),
-                       text(spec.hanging), enum_text(spec.task), text(tuning.min_blocks)});
-  const Gpu::Kernel kernel =
-      gpu.kernel({"backend/cuda/kernels/elements.cuh",
-                  instantiation_name(diagonal ? "diagonal_kernel" : "element_kernel", parameters),
-                  {{spec.function->file, spec.function->text}}});
-
-  ElementArguments<Number> arguments{};
-  convert((folded ? basis.shape.folded() : basis.shape).entries, arguments.shape);
-  convert((folded ? basis.derivative.folded() : basis.derivative).entries, arguments.derivative);
-  convert(basis.rule.points, arguments.points);
-  convert(basis.rule.weights, arguments.weights);
-  const Index n_coupled = traits.n_components;
-  return [=, &gpu](const ElementWork<Number> &work) mutable {
+  const ElementPlan<Number> plan(gpu, spec, basis);
+  const Tuning tuning = tune_element_kernel(spec, plan.side, sizeof(Number));
+  const BlockShape block =
+      fit(gpu, tuning.block, [&](const BlockShape &shape) { return plan.shared_bytes(shape); });
+  const Gpu::Kernel kernel = gpu.kernel(plan.name(block, tuning.min_blocks));
+  const std::size_t shared_bytes = plan.shared_bytes(block);
+  const Index n_coupled = plan.traits.n_components;
+  const Index n_parts = power(spec.block.whole_side / plan.k, spec.dim);
+  return [=, &gpu, arguments = plan.arguments()](const ElementWork<Number> &work) mutable {
     arguments.work = work;
     gpu.launch(kernel,
-               launch_shape(block, work.lists.n_elements, shared_bytes(block),
+               launch_shape(block, work.lists.n_elements * n_parts, shared_bytes,
                             work.lists.n_components / n_coupled),
                &arguments);
   };
 }
 
 template <typename Number>
-bool gpu_holds_brick(const Gpu &gpu, const int dim, const int side)
+int gpu_block_side(const Gpu &gpu, ElementSpec spec, const Basis &basis)
 {
-  return kronecker_shared_bytes<Number>({dim, side, 1}) <= gpu.limits().shared_bytes_per_block;
+  if (basis.n_points() < basis.n_nodes())
+    return 1;
+  int &k = spec.block.cells_per_side = spec.block.whole_side;
+  while (k > 1 &&
+         (k * basis.degree() > max_block_intervals || k * basis.n_points() > max_points_1d ||
+          !ElementPlan<Number>(gpu, spec, basis).fits(gpu)))
+    k /= 2;
+  return k;
+}
+
+template <typename Number>
+bool gpu_holds_brick(const Gpu &gpu, const KroneckerSpec &spec, const Basis &basis)
+{
+  const BoxPlan<Number> plan(spec, basis);
+  return (!spec.by_cell || basis.n_points() >= basis.n_nodes()) &&
+         plan.shared_bytes({spec.dim, plan.side, 1}) <= gpu.limits().shared_bytes_per_block;
 }
 
 template <typename Number>
 Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSpec &spec,
                                                      const Basis &basis)
 {
-  const auto shared_bytes = kronecker_shared_bytes<Number>;
-  const Tuning tuning =
-      tune_kronecker_kernel(spec, spec.cells_per_side * basis.degree() + 1, sizeof(Number));
-  const BlockShape block = fit(gpu, tuning.block, shared_bytes);
-  const bool bricks = spec.cells_per_side > 1;
+  const BoxPlan<Number> plan(spec, basis);
+  const Tuning tuning = tune_kronecker_kernel(spec, plan.side, sizeof(Number));
+  const BlockShape block =
+      fit(gpu, tuning.block, [&](const BlockShape &shape) { return plan.shared_bytes(shape); });
   std::vector<std::string> parameters = {type_name(typeid(Number)), text(block),
-                                         text(basis.degree()), text(spec.fused),
-                                         text(tuning.min_blocks)};
-  if (!bricks)
-    parameters.push_back(text(spec.hanging));
-  const Gpu::Kernel kernel =
-      gpu.kernel({"backend/cuda/kernels/kronecker.cuh",
-                  instantiation_name(bricks ? "kronecker_brick_kernel" : "kronecker_cell_kernel",
-                                     parameters)});
+                                         text(basis.degree()),      text(spec.fused),
+                                         text(tuning.min_blocks),   text(spec.hanging)};
+  if (spec.by_cell) {
+    parameters.push_back(text(plan.row_length));
+    const ModalForm modes(basis);
+    ModalArguments<Number> arguments{};
+    convert(modes.to_modes.entries, arguments.to_modes);
+    convert(modes.eigenvalues, arguments.eigenvalues);
+    return box_launcher<Number>(
+        gpu, {"backend/cuda/kernels/modal.cuh", instantiation_name("modal_kernel", parameters)},
+        block, plan.shared_bytes(block), arguments);
+  }
 
   KroneckerArguments<Number> arguments{};
   const bool folded = basis.degree() > 1;
-  convert((folded ? basis.mass().folded() : basis.mass()).entries, arguments.mass);
-  convert((folded ? basis.stiffness().folded() : basis.stiffness()).entries, arguments.stiffness);
-  return [=, &gpu](const KroneckerWork<Number> &work) mutable {
-    arguments.work = work;
-    gpu.launch(
-        kernel,
-        launch_shape(block, work.lists.n_elements * work.lists.n_components, shared_bytes(block)),
-        &arguments);
-  };
+  const Matrix mass = basis.mass(), stiffness = basis.stiffness();
+  convert((folded ? mass.folded() : mass).entries, arguments.mass);
+  convert((folded ? stiffness.folded() : stiffness).entries, arguments.stiffness);
+  for (int k = 0; k < basis.degree(); ++k) {
+    arguments.line_mass[k] = Number((k == 0 ? 2 : 1) * mass(k, k));
+    arguments.line_stiffness[k] = Number((k == 0 ? 2 : 1) * stiffness(k, k));
+  }
+  const char *kernel = spec.cells_per_side > 1 ? "kronecker_brick_kernel" : "kronecker_cell_kernel";
+  return box_launcher<Number>(
+      gpu, {"backend/cuda/kernels/kronecker.cuh", instantiation_name(kernel, parameters)}, block,
+      plan.shared_bytes(block), arguments);
 }
 
 template <typename Number>
 Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec &spec,
                                                    const Matrix &matrix)
 {
-  const BlockShape block = tune_transfer_kernel(spec.dim, matrix.n_rows);
-  const Gpu::Kernel kernel =
-      gpu.kernel({"backend/cuda/kernels/transfer.cuh",
-                  instantiation_name("transfer_kernel", {type_name(typeid(Number)), text(block),
-                                                         text(matrix.n_columns), text(spec.hanging),
-                                                         text(spec.transpose)})});
+  const int k = spec.cells_per_side;
+  const BlockShape block = tune_transfer_kernel(spec.dim, k * (matrix.n_rows - 1) + 1);
+  const Gpu::Kernel kernel = gpu.kernel(
+      {"backend/cuda/kernels/transfer.cuh",
+       instantiation_name("transfer_kernel", {type_name(typeid(Number)), text(block), text(k),
+                                              text(k * (matrix.n_columns - 1) + 1),
+                                              text(spec.hanging), text(spec.transpose)})});
 
   TransferArguments<Number> arguments{};
   convert(matrix.entries, arguments.matrix);
@@ -175,7 +277,8 @@ Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> gpu_element_kernel(Gpu &, const ElementSpec &,            \
                                                             const Basis &);                        \
-  template bool gpu_holds_brick<Number>(const Gpu &, int, int);                                    \
+  template int gpu_block_side<Number>(const Gpu &, ElementSpec, const Basis &);                    \
+  template bool gpu_holds_brick<Number>(const Gpu &, const KroneckerSpec &, const Basis &);        \
   template Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &, const KroneckerSpec &,      \
                                                                 const Basis &);                    \
   template Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &, const TransferSpec &,         \

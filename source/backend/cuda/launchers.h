@@ -10,7 +10,10 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
                                                  const Basis &basis);
 
 template <typename Number>
-bool gpu_holds_brick(const Gpu &gpu, int dim, int side);
+int gpu_block_side(const Gpu &gpu, ElementSpec spec, const Basis &basis);
+
+template <typename Number>
+bool gpu_holds_brick(const Gpu &gpu, const KroneckerSpec &spec, const Basis &basis);
 
 template <typename Number>
 Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSpec &spec,

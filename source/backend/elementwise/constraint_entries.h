@@ -67,33 +67,50 @@ struct FollowRows
   }
 };
 
+/// The positions whose entries a product sums: some that are listed, then all from `first_of_rest`.
+struct SummedView
+{
+  const Index *listed;
+  Index n_listed, first_of_rest;
+
+  Size operator[](const Size k) const
+  {
+    return k < n_listed ? listed[k] : first_of_rest + (k - n_listed);
+  }
+};
+
 /// Readies `sums` for a product: zero, but the identity on constrained DoFs.
 template <typename Number>
 struct StartSums
 {
+  SummedView positions;
   Number *sums;
   const Number *x;
   const unsigned char *is_constrained;
 
-  void operator()(const Size i) const { sums[i] = is_constrained[i] != 0 ? x[i] : 0; }
+  void operator()(const Size k) const
+  {
+    const Size i = positions[k];
+    sums[i] = is_constrained[i] != 0 ? x[i] : 0;
+  }
 };
 
-/// Hands the sums of the entries from `first` on to `update`, and leaves them zero.
+/// Hands the sums to `update`, and leaves them zero.
 template <typename Number>
 struct FinishSums
 {
+  SummedView positions;
   Update<Number> update;
   Number *sums;
   const Number *x;
   const unsigned char *is_constrained;
-  Size first;
 
   void operator()(const Size k) const
   {
-    const Size i = first + k;
-    const Number x_i = x[i], sum = sums[k];
+    const Size i = positions[k];
+    const Number x_i = x[i], sum = sums[i];
     update.out[i] = update.result(i, x_i, is_constrained[i] != 0 ? x_i : sum);
-    sums[k] = 0;
+    sums[i] = 0;
   }
 };
 

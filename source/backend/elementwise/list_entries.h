@@ -81,9 +81,6 @@ struct WriteLists
   Index first_slot;
   const Index *positions;
   Index *result;
-  /// For each row: set if it names an entry from `n_owned` on. May be null.
-  unsigned char *touches_halo;
-  Index n_owned;
 
   void operator()(const Size r, const Columns columns) const
   {
@@ -97,34 +94,69 @@ struct WriteLists
                           : direct == no_index       ? no_index
                                                      : first_slot + slots.number(dof);
       result[r * rows.width + i] = index;
-      if (index >= n_owned && index != no_index && touches_halo != nullptr)
-        touches_halo[r] = 1;
     }
   }
 };
 
-/// For a page of DoFs: flags the owned positions that are constrained, and finds the lowest
-/// position that a constraint names on either side.
+/// A flag for the interior of each single cell, and of each brick.
+struct InteriorFlags
+{
+  /// Consecutive interiors of one size.
+  struct Run
+  {
+    Index first_position, end, size, first_flag;
+  };
+
+  void set(const Index position) const
+  {
+    for (const Run &run : runs)
+      if (position >= run.first_position && position < run.end)
+        flags[run.first_flag + (position - run.first_position) / run.size] = 1;
+  }
+
+  Run runs[4];
+  unsigned char *flags;
+};
+
+struct FlagInteriors
+{
+  InteriorFlags interiors;
+  const Index *positions;
+
+  void operator()(const Size i) const { interiors.set(positions[i]); }
+};
+
+/// For a page of DoFs: flags the owned positions that are constrained, and the interiors that a
+/// constraint names on either side.
 struct MarkConstrained
 {
   SubstitutionsView constraints;
   const Index *positions;
   Index n_owned;
   unsigned char *is_constrained;
-  Index *lowest;
+  InteriorFlags interiors;
+  Index end_of_interiors;
+  /// Set if a DoF outside the first run depends on one inside it.
+  unsigned char *reaches_into_cells;
 
   void operator()(const Size page) const
   {
-    Index least = no_index;
+    const auto flag = [&](const Index dof) {
+      if (positions[dof] < end_of_interiors)
+        interiors.set(positions[dof]);
+    };
     for (Page bits = constraints.present.pages[page]; bits != 0; bits &= bits - 1) {
       const Index dof = Index(page) * page_size + count_bits(~bits & (bits - 1));
       if (dof < n_owned)
         is_constrained[positions[dof]] = 1;
-      least = positions[dof] < least ? positions[dof] : least;
-      for (const Summand summand : constraints.of(dof))
-        least = positions[summand.dof] < least ? positions[summand.dof] : least;
+      flag(dof);
+      for (const Summand summand : constraints.of(dof)) {
+        flag(summand.dof);
+        if (const Index end = interiors.runs[0].end;
+            positions[summand.dof] < end && positions[dof] >= end)
+          *reaches_into_cells = 1;
+      }
     }
-    lower_atomically(lowest, least);
   }
 };
 
@@ -133,23 +165,23 @@ struct MarkConstrained
 struct ClaimFineDofs
 {
   ListView rows;
-  /// The number of the first row, among those of all launches.
-  Index first_row;
+  /// Above the claims of earlier launches.
+  Index first_claim;
   DofSetView constrained;
   Index n_owned;
   Index *claims;
   const Index *positions;
   /// Null in the first pass.
   Index *result;
-  /// Whether a row may name a DoF twice.
-  bool has_images;
+  /// Whether a row may name a DoF twice. Long rows make a claim for each entry instead.
+  bool has_images, claims_by_entry;
 
   void operator()(const Size r, const Columns columns) const
   {
     const ListView::Row row = rows[r];
-    const Index claim = first_row + Index(r);
     for (Index i = columns.first; i < rows.width; i += columns.step) {
-      const Index dof = row[i];
+      const Index dof = row[i],
+                  claim = first_claim + Index(claims_by_entry ? r * rows.width + i : r);
       if (result == nullptr) {
         if (dof < n_owned)
           lower_atomically(claims + dof, claim);

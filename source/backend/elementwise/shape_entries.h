@@ -146,12 +146,43 @@ struct DescribeShapes
       return dim == 3   ? describe_line<3>(cell, line, numbers)
              : dim == 2 ? describe_line<2>(cell, line, numbers)
                         : describe_line<1>(cell, line, numbers);
-    // A record starts with the origin. The columns of an affine map are its vectors 1, 2 and 4.
-    const double *record = shapes.records + shapes.starts[cell] + dim;
+    // The columns of an affine map are its vectors 1, 2 and 4.
+    const bool is_turned = form == Geometry::affine && shapes.kinds[cell] == Geometry::box;
+    const double *record = shapes.records + shapes.starts[cell] + (is_turned ? 2 * dim : dim);
     LOBATTO_ROLLED
     for (Index i = 0; i < n_numbers; ++i)
       numbers[Size(i) * layout.lanes] =
-          static_cast<Number>(record[form == Geometry::affine && i >= 6 ? i + 3 : i]);
+          static_cast<Number>(record[form == Geometry::affine && !is_turned && i >= 6 ? i + 3 : i]);
+  }
+};
+
+/// `Geometry::polynomial`. An item is one of its numbers.
+template <typename Number>
+struct DescribePolynomials
+{
+  ShapesView shapes;
+  const Index *cells;
+  /// [power][node]
+  const double *to_powers;
+  Number *result;
+
+  void operator()(const Size item) const
+  {
+    const Size n = shapes.n_nodes, term = item / 3 % (n * n * n);
+    const double *x = to_powers + term % n * n, *y = to_powers + term / n % n * n,
+                 *z = to_powers + term / n / n * n;
+    const double *support =
+        shapes.records + shapes.starts[cells[item / 3 / (n * n * n)]] + (3 << 3) + item % 3;
+    double sum = 0;
+    LOBATTO_ROLLED
+    for (Size row = 0; row < n * n; ++row) {
+      double along = 0;
+      LOBATTO_ROLLED
+      for (Size i = 0; i < n; ++i)
+        along += x[i] * support[3 * (row * n + i)];
+      sum += y[row % n] * z[row / n] * along;
+    }
+    result[item] = static_cast<Number>(sum);
   }
 };
 } // namespace lobatto::internal

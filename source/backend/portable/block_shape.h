@@ -34,4 +34,11 @@ struct BlockShape
     return larger((with_gradient ? dim : 1) * turn_size(), n_elements * tile_size());
   }
 };
+
+/// The pairs of numbers in shared memory for one plane of points in a cell of
+/// `Geometry::polynomial`. An odd count spreads the planes over the banks.
+LOBATTO_INLINE constexpr int plane_size(const int degree)
+{
+  return 3 * (degree + 1) * (degree + 1) | 1;
+}
 } // namespace lobatto::internal

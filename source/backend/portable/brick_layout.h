@@ -53,4 +53,23 @@ struct BrickLayout
     return a - 1 + (dim == 3 ? (n - 2) * (b - 1) : 0) + (layer - 1) * inner_layer_size();
   }
 };
+
+/// A brick's cells are in the order of the tree: the number of the one at `position` along `axis`,
+/// and at 0 along the others. Such numbers add up.
+LOBATTO_INLINE constexpr int cell_in_brick(const int dim, const int axis, const int position)
+{
+  int number = 0;
+  for (int bit = 0; bit < 4; ++bit)
+    number += (position >> bit & 1) << (bit * dim + axis);
+  return number;
+}
+
+/// The inverse of that.
+LOBATTO_INLINE constexpr int position_in_brick(const int dim, const int axis, const int cell)
+{
+  int position = 0;
+  for (int bit = 0; bit < 4; ++bit)
+    position += (cell >> (bit * dim + axis) & 1) << bit;
+  return position;
+}
 } // namespace lobatto::internal

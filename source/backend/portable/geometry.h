@@ -18,8 +18,19 @@ enum class Geometry {
   /// for a flux that is a multiple of the gradient, and a third fewer bytes than `curved`.
   metric,
   /// det J at each point, for physics without gradients.
-  measure
+  measure,
+  /// The coefficients of a curved cell's map in powers of ξ - 1/2: [z][y][x][coordinate]. For a GPU
+  /// in 3D.
+  polynomial,
+  /// A class of cells only: affine, with edges at right angles. Physics that is the same in all
+  /// directions is told that it is `cartesian`.
+  box
 };
+
+LOBATTO_INLINE constexpr bool is_box(const Geometry shape)
+{
+  return shape == Geometry::cartesian || shape == Geometry::box;
+}
 
 template <typename T>
 LOBATTO_INLINE T reciprocal(const T x)
@@ -28,14 +39,13 @@ LOBATTO_INLINE T reciprocal(const T x)
 }
 
 #ifdef __CUDACC_RTC__
-// Two Newton steps bring the hardware's estimate to round-off, without division's slow path.
+// One step of third order brings the hardware's 20 bits to round-off, without division's slow path.
 LOBATTO_INLINE double reciprocal(const double x)
 {
   double y;
   asm("rcp.approx.ftz.f64 %0, %1;" : "=d"(y) : "d"(x));
   const double error = fma(-x, y, 1.);
-  y = fma(y, fma(error, error, error), y);
-  return fma(y, fma(-x, y, 1.), y);
+  return fma(y, fma(error, error, error), y);
 }
 
 LOBATTO_INLINE float reciprocal(const float x)
@@ -146,14 +156,9 @@ public:
       for (int d = 0; d < dim; ++d)
         gradient[d] *= adjugate[d][d] * inverse_det;
     else if constexpr (kind != Geometry::metric && kind != Geometry::measure) {
-      T result[dim];
-      for (int e = 0; e < dim; ++e) {
-        result[e] = adjugate[0][e] * gradient[0];
-        for (int d = 1; d < dim; ++d)
-          result[e] += adjugate[d][e] * gradient[d];
-      }
+      multiply_transposed(gradient);
       for (int e = 0; e < dim; ++e)
-        gradient[e] = result[e] * inverse_det;
+        gradient[e] *= inverse_det;
     }
   }
 
@@ -175,7 +180,44 @@ public:
     }
   }
 
+  /// gradient ← factor · det J · J⁻¹J⁻ᵀ gradient
+  LOBATTO_INLINE void diffuse(T *gradient, const T factor) const
+  {
+    if constexpr (kind == Geometry::cartesian)
+      for (int d = 0; d < dim; ++d)
+        gradient[d] *= adjugate[d][d] * adjugate[d][d] * inverse_det * factor;
+    else if constexpr (kind == Geometry::metric)
+      to_reference(gradient, factor);
+    else if constexpr (kind != Geometry::measure) {
+      multiply_transposed(gradient);
+      to_reference(gradient, factor * inverse_det);
+    }
+  }
+
+protected:
+  LOBATTO_INLINE void invert(const T (&columns)[dim][dim])
+  {
+    det = adjugate_of(columns, adjugate);
+    inverse_det = reciprocal(det);
+  }
+
+  // Along a line, column d of a multilinear J is start[d] + x slope[d].
+  T start[dim][dim], slope[dim][dim];
+  T adjugate[dim][dim], det, inverse_det;
+
 private:
+  LOBATTO_INLINE void multiply_transposed(T *gradient) const
+  {
+    T result[dim];
+    for (int e = 0; e < dim; ++e) {
+      result[e] = adjugate[0][e] * gradient[0];
+      for (int d = 1; d < dim; ++d)
+        result[e] += adjugate[d][e] * gradient[d];
+    }
+    for (int e = 0; e < dim; ++e)
+      gradient[e] = result[e];
+  }
+
   LOBATTO_INLINE T entry(const int d, const int e) const
   {
     if constexpr (kind == Geometry::metric)
@@ -193,17 +235,8 @@ private:
     invert(columns);
   }
 
-  LOBATTO_INLINE void invert(const T (&columns)[dim][dim])
-  {
-    det = adjugate_of(columns, adjugate);
-    inverse_det = reciprocal(det);
-  }
-
   const T *data;
   int n_points;
   int point = 0;
-  // Along a line, column d of a multilinear J is start[d] + x slope[d].
-  T start[dim][dim], slope[dim][dim];
-  T adjugate[dim][dim], det, inverse_det;
 };
 } // namespace lobatto::internal

@@ -31,5 +31,34 @@ struct HangingMask
   }
 };
 
+/// The hanging faces and edges of a brick of two cells a side. There its shell names the parent's
+/// nodes at its even nodes, and nothing at the odd ones.
+struct FamilyMask
+{
+  static constexpr unsigned int face_bit(const int normal, const int side)
+  {
+    return 1U << (2 * normal + side);
+  }
+
+  /// The sides are along the other axes, in ascending order.
+  static constexpr unsigned int edge_bit(const int axis, const int side_a, const int side_b)
+  {
+    return 1U << (6 + 4 * axis + side_a + 2 * side_b);
+  }
+
+  /// As in `HangingMask`.
+  LOBATTO_INLINE bool line_hangs(const int dim, const int n, const int axis, const int a,
+                                 const int b) const
+  {
+    const bool on_a = a == 0 || a == n - 1, on_b = dim > 2 && (b == 0 || b == n - 1);
+    const int side_a = a == 0 ? 0 : 1, side_b = b == 0 ? 0 : 1;
+    return (entities & ((on_a ? face_bit(axis == 0 ? 1 : 0, side_a) : 0) |
+                        (on_b ? face_bit(axis == 2 ? 1 : 2, side_b) : 0) |
+                        (on_a && on_b ? edge_bit(axis, side_a, side_b) : 0))) != 0;
+  }
+
+  unsigned int entities = 0;
+};
+
 constexpr int max_nodes_1d = 11;
 } // namespace lobatto::internal

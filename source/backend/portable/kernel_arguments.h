@@ -27,18 +27,44 @@ struct IndexLists
   const Number *hanging_weights;
 };
 
-/// Where the entries of a product go. The first `n_exclusive` are touched by one element each, and
-/// are finished at once. The others are summed.
+/// Which bricks of a group a launch takes. Its lists are the shells of the whole group.
+struct BrickPicks
+{
+  /// Null if they are consecutive, from `first` on.
+  const Index *numbers;
+  Index first;
+  /// Where the inner nodes of the group's first list start. Those of the others follow.
+  Index first_inner;
+  /// For the group. Null unless the bricks are families with hanging nodes.
+  const FamilyMask *masks;
+
+  LOBATTO_INLINE Index operator[](const Index k) const
+  {
+    return numbers != nullptr ? numbers[k] : first + k;
+  }
+
+  /// The group's list that is the launch's k-th.
+  LOBATTO_INLINE Index list(const Index k, const Index n_components) const
+  {
+    return numbers != nullptr ? numbers[k / n_components] * n_components + k % n_components
+                              : first * n_components + k;
+  }
+};
+
+/// Where the entries of a product go. The inner ones of a brick are touched by it alone, and are
+/// finished at once, and so are those of a cell below `n_exclusive`. The others are summed.
 template <typename Number>
 struct Destination
 {
   Index n_exclusive;
   /// Used by kernels that are not fused.
   Number *exclusive;
-  /// Starts at entry `n_exclusive`.
+  /// Only the summed entries need exist.
   LocalVector<Number> shared;
   /// Used by fused kernels, on the exclusive entries.
   Update<Number> update;
+  /// The last launch was of the same product, and so may run beside this one.
+  bool beside_previous = false;
 };
 
 /// One number at each point.
@@ -68,14 +94,16 @@ enum class ElementTask {
 template <typename Number>
 struct ElementWork
 {
+  /// For bricks the lists hold the shell, and geometry and coefficients are those of their cells.
   IndexLists<Number> lists;
+  BrickPicks bricks;
   /// If not null, the source is read through these lists, with no interpolation.
   const Index *plain_indices;
   LocalVector<const Number> source;
   Destination<Number> destination;
 
   const Number *geometry;
-  /// Numbers for each element.
+  /// Numbers for each cell or face, or for each brick that has one map.
   Index geometry_size;
   CoefficientView<Number> coefficients[max_coefficients];
 
@@ -98,15 +126,14 @@ struct ElementArguments
 };
 
 /// Σ_d factor_d (stiffness along d, mass along the others) + factor_dim (mass along all), on
-/// Cartesian cells or on bricks of them.
+/// boxes or on bricks of them.
 template <typename Number>
 struct KroneckerWork
 {
   /// For bricks the lists hold the shell: see `BrickLayout`.
   IndexLists<Number> lists;
-  /// Bricks: where the inner nodes of the first list start. Those of the others follow.
-  Index first_inner;
-  /// [element][dim + 1]
+  BrickPicks bricks;
+  /// [element][dim + 1], or [brick][cell][dim + 1] with x fastest.
   const Number *factors;
   LocalVector<const Number> source;
   Destination<Number> destination;
@@ -119,6 +146,17 @@ struct KroneckerArguments
   /// Of one cell.
   Number mass[max_nodes_1d * max_nodes_1d];
   Number stiffness[max_nodes_1d * max_nodes_1d];
+  /// Their diagonals along a line of cells, by node in the cell. The first is between two cells.
+  Number line_mass[max_nodes_1d], line_stiffness[max_nodes_1d];
+};
+
+/// The same, with the matrices of a `ModalForm`.
+template <typename Number>
+struct ModalArguments
+{
+  KroneckerWork<Number> work;
+  Number to_modes[max_nodes_1d * max_nodes_1d];
+  Number eigenvalues[max_nodes_1d];
 };
 
 /// Interpolation from coarse cells to the fine nodes in them, or its transpose.
@@ -127,9 +165,13 @@ struct TransferWork
 {
   IndexLists<Number> coarse_lists;
   /// [element][component][fine node]. Each free fine DoF is in one list; `no_index` in the others.
+  /// Bricks list their shells alone, and have all their inner DoFs.
   const Index *fine_indices;
+  BrickPicks fine_bricks;
   LocalVector<Number> coarse;
   Number *fine;
+  /// As in `Destination`.
+  bool beside_previous;
 };
 
 template <typename Number>

@@ -33,5 +33,7 @@ struct Loop
   Size n;
   /// Reductions only: [block][result].
   double *partial_results;
+  /// `for_each` only.
+  Index entries_per_thread = 1;
 };
 } // namespace lobatto::internal

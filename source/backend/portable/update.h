@@ -19,15 +19,21 @@ struct Update
   Number step = 0;
   Number momentum = 0;
   bool previous_is_zero = true;
+  /// D is the diagonal of A, so that a kernel may compute it rather than read it.
+  bool is_jacobi = false;
 
   /// The new `out[i]`. It does not store, so that callers can load several entries at once.
   LOBATTO_INLINE Number result(const Size i, const Number x, const Number product) const
   {
-    const Number residual = rhs[i] - product;
-    if (inverse_diagonal == nullptr)
-      return residual;
+    return inverse_diagonal != nullptr ? iterate(i, x, product, inverse_diagonal[i])
+                                       : rhs[i] - product;
+  }
+
+  LOBATTO_INLINE Number iterate(const Size i, const Number x, const Number product,
+                                const Number inverse) const
+  {
     const Number previous = previous_is_zero ? 0 : out[i];
-    return x + momentum * (x - previous) + step * inverse_diagonal[i] * residual;
+    return x + momentum * (x - previous) + step * inverse * (rhs[i] - product);
   }
 };
 } // namespace lobatto::internal

@@ -12,6 +12,7 @@ namespace lobatto::internal
 template <unsigned int n_lanes, unsigned int tile_size>
 __global__ void bisection_kernel(const BisectionTask task)
 {
+  const EarlyStart early_start;
   SturmRow *tile = dynamic_shared_memory<SturmRow>();
   const Size eigenvalue = (Size(blockIdx.x) * blockDim.x + threadIdx.x) / n_lanes;
   const unsigned int lane = threadIdx.x % n_lanes;

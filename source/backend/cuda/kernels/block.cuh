@@ -44,6 +44,40 @@ inline T *dynamic_shared_memory()
   return reinterpret_cast<T *>(dynamic_shared_bytes);
 }
 
+/// A kernel that starts with one of these may be launched while the one before it still runs, which
+/// hides most of a launch. It goes on once that is complete; or at once if it is `beside_previous`,
+/// and then it only does not end before it.
+class EarlyStart
+{
+public:
+  LOBATTO_INLINE explicit EarlyStart(const bool beside_previous = false)
+      : beside_previous(beside_previous)
+  {
+    if (!beside_previous)
+      wait_for_previous();
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    // Only now, so that the next kernel finds all before this one complete.
+    asm volatile("griddepcontrol.launch_dependents;" ::: "memory");
+#endif
+  }
+
+  LOBATTO_INLINE ~EarlyStart()
+  {
+    if (beside_previous && blockIdx.x == 0 && threadIdx.x == 0)
+      wait_for_previous();
+  }
+
+private:
+  static LOBATTO_INLINE void wait_for_previous()
+  {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+  }
+
+  bool beside_previous;
+};
+
 /// Starts moving `count` entries into the L2 cache, for loads that come after a barrier. The work
 /// is shared by `n_threads` threads, of which this is number `thread`.
 template <typename T>

@@ -1,12 +1,11 @@
 #pragma once
 
-// Cartesian cells and bricks with constant coefficients: sweeps of 1D mass and stiffness matrices,
-// and no quadrature. The thread layout is that of lines.cuh, and an "element" is one index list.
-// Two tiles hold the partial results: `masses` has had only mass sweeps, and `terms` is the sum of
-// the terms whose stiffness sweep is done.
+// Boxes, and bricks of equal ones, with constant coefficients: sweeps of 1D mass and stiffness
+// matrices, and no quadrature. The thread layout is that of lines.cuh, and an "element" is one
+// index list. Two tiles hold the partial results: `masses` has had only mass sweeps, and `terms` is
+// the sum of the terms whose stiffness sweep is done.
 
-#include "backend/cuda/kernels/lines.cuh"
-#include "backend/portable/brick_layout.h"
+#include "backend/cuda/kernels/brick_lines.cuh"
 
 namespace lobatto::internal
 {
@@ -37,6 +36,24 @@ public:
       sweep_in_tiles<0, false>();
     sweep<last, dim == 1>(masses.from(a, b), terms.from(a, b),
                           [&](const int i, Number /*mass*/, const Number term) { line[i] = term; });
+  }
+
+  /// Inside a brick, along the line at (a, b). It repeats from cell to cell.
+  LOBATTO_INLINE void invert_diagonal(const int a, const int b, Number (&inverses)[degree]) const
+  {
+    const Number *mass = arguments.line_mass, *stiffness = arguments.line_stiffness;
+    Number across = mass[a % degree];
+    Number terms_across = factors[0] * stiffness[a % degree] + factors[dim] * across;
+    if constexpr (dim == 3) {
+      terms_across = terms_across * mass[b % degree] + factors[1] * stiffness[b % degree] * across;
+      across *= mass[b % degree];
+    }
+    LOBATTO_UNROLL
+    for (int k = 0; k < degree; ++k)
+      inverses[k] =
+          2 * k > degree
+              ? inverses[degree - k]
+              : reciprocal(terms_across * mass[k] + factors[last] * across * stiffness[k]);
   }
 
 private:
@@ -102,14 +119,12 @@ private:
   Number factors[dim + 1];
 };
 
-/// An L2 hit halves the wait of the block that runs about one wave later.
-constexpr Index prefetch_distance = 256;
-
 template <typename Number, typename Layout, int degree, bool fused, int min_blocks, bool hanging>
 __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     kronecker_cell_kernel(LOBATTO_ARGUMENTS KroneckerArguments<Number> arguments)
 {
   const KroneckerWork<Number> &work = arguments.work;
+  const EarlyStart start(work.destination.beside_previous);
   const Layout thread(work.lists.n_elements * work.lists.n_components);
   const KroneckerSweeps<Layout, Number, degree> sweeps(thread, arguments);
   const HangingMask mask =
@@ -128,140 +143,43 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     scatter<fused>(work.destination, work.source.owned, indices, line);
 }
 
-/// A brick's line along the last axis. Inner lines go to the first threads and the ring to the last
-/// ones, so that most warps run the code for only one of the two.
-template <typename Layout, typename Number>
-class BrickLine
-{
-  static constexpr int dim = Layout::dim, n = Layout::side;
-  static constexpr int n_inner_lines = BrickLayout<dim>{n}.inner_layer_size();
-
-public:
-  LOBATTO_INLINE BrickLine(const Layout &thread, const KroneckerWork<Number> &work)
-      : work(work), number(thread.a + n * thread.b)
-  {
-    constexpr BrickLayout<dim> brick{n};
-    const int ring = number - n_inner_lines;
-    if (is_inner()) {
-      a = 1 + number % (n - 2);
-      b = dim == 3 ? 1 + number / (n - 2) : 0;
-    } else if (dim == 2) {
-      a = ring * (n - 1);
-      b = 0;
-    } else {
-      // The inverse of `BrickLayout::ring_position`.
-      a = ring < 2 * n ? ring % n : (ring - 2 * n) / (n - 2) * (n - 1);
-      b = ring < 2 * n ? ring / n * (n - 1) : 1 + (ring - 2 * n) % (n - 2);
-    }
-    shell = work.lists.indices + Size(thread.element) * brick.n_shell();
-    first_inner = work.first_inner + thread.element * brick.n_inner();
-  }
-
-  template <bool fused>
-  LOBATTO_INLINE void prefetch_for(const Layout &thread) const
-  {
-    constexpr BrickLayout<dim> brick{n};
-    const auto fetch = [&](const auto *first, const int count) {
-      prefetch(first, count, number, Layout::per_element);
-    };
-    if constexpr (fused) {
-      const Update<Number> &update = work.destination.update;
-      fetch(update.rhs + first_inner, brick.n_inner());
-      if (update.inverse_diagonal != nullptr)
-        fetch(update.inverse_diagonal + first_inner, brick.n_inner());
-      if (!update.previous_is_zero)
-        fetch(update.out + first_inner, brick.n_inner());
-    }
-    constexpr Index ahead = prefetch_distance * Layout::n_elements;
-    if (thread.element + ahead < work.lists.n_elements * work.lists.n_components) {
-      fetch(work.source.owned + first_inner + ahead * brick.n_inner(), brick.n_inner());
-      fetch(shell + ahead * brick.n_shell(), brick.n_shell());
-    }
-  }
-
-  LOBATTO_INLINE void gather(Number (&line)[n]) const
-  {
-    if (is_inner()) {
-      const Index bottom = shell_index(0), top = shell_index(n - 1);
-      LOBATTO_UNROLL
-      for (int k = 1; k < n - 1; ++k)
-        line[k] = work.source.owned[inner_index(k)];
-      line[0] = work.source.value_or_zero(bottom);
-      line[n - 1] = work.source.value_or_zero(top);
-    } else {
-      Index indices[n];
-      load_ring_indices(indices);
-      internal::gather(work.source, indices, line);
-    }
-  }
-
-  /// Each branch loads all that it needs before its first store, which might alias it.
-  template <bool fused>
-  LOBATTO_INLINE void scatter(Number (&line)[n]) const
-  {
-    const Destination<Number> &destination = work.destination;
-    if (is_inner()) {
-      const Index ends[2] = {shell_index(0), shell_index(n - 1)};
-      if constexpr (fused)
-        update_line(destination.update, work.source.owned, line,
-                    [&](const int k) { return inner_index(k); });
-      Number *out = fused ? destination.update.out : destination.exclusive;
-      LOBATTO_UNROLL
-      for (int k = 1; k < n - 1; ++k)
-        out[inner_index(k)] = line[k];
-      const Number at_ends[2] = {line[0], line[n - 1]};
-      add_to_shared(destination, ends, at_ends, true);
-    } else {
-      Index indices[n];
-      load_ring_indices(indices);
-      add_to_shared(destination, indices, line, true);
-    }
-  }
-
-  int a, b;
-
-private:
-  LOBATTO_INLINE bool is_inner() const { return number < n_inner_lines; }
-
-  LOBATTO_INLINE Size inner_index(const int k) const
-  {
-    return Size(first_inner + number) + (k - 1) * n_inner_lines;
-  }
-
-  LOBATTO_INLINE Index shell_index(const int k) const
-  {
-    constexpr BrickLayout<dim> brick{n};
-    const int layer_start = k == 0 ? 0 : brick.layer_size() + (k - 1) * brick.ring_size();
-    return shell[layer_start + (k == 0 || k == n - 1 ? a + n * b : number - n_inner_lines)];
-  }
-
-  LOBATTO_INLINE void load_ring_indices(Index (&indices)[n]) const
-  {
-    LOBATTO_UNROLL
-    for (int k = 0; k < n; ++k)
-      indices[k] = shell_index(k);
-  }
-
-  const KroneckerWork<Number> &work;
-  int number;
-  const Index *shell;
-  Index first_inner;
-};
-
-template <typename Number, typename Layout, int degree, bool fused, int min_blocks>
+template <typename Number, typename Layout, int degree, bool fused, int min_blocks, bool hanging>
 __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     kronecker_brick_kernel(LOBATTO_ARGUMENTS KroneckerArguments<Number> arguments)
 {
   const KroneckerWork<Number> &work = arguments.work;
+  const EarlyStart start(work.destination.beside_previous);
   const Layout thread(work.lists.n_elements * work.lists.n_components);
   const KroneckerSweeps<Layout, Number, degree> sweeps(thread, arguments);
-  const BrickLine<Layout, Number> brick_line(thread, work);
+  const BrickLine<Layout::dim, Layout::side, Number> brick(
+      thread.a + Layout::side * thread.b, work.lists, work.bricks,
+      work.bricks.list(thread.element, work.lists.n_components));
+  const FamilyMask mask =
+      hanging ? work.bricks.masks[work.bricks[thread.element / work.lists.n_components]]
+              : FamilyMask();
+  // The sweeps write the second tile after a barrier, and last read just the thread's own line.
+  const Tile<Layout, Number> spare_tile(thread, 1);
 
   Number line[Layout::side];
-  brick_line.gather(line);
-  brick_line.template prefetch_for<fused>(thread);
-  sweeps.multiply(brick_line.a, brick_line.b, line);
-  if (thread.has_element)
-    brick_line.template scatter<fused>(line);
+  brick.gather(work.source, line);
+  if constexpr (fused)
+    brick.prefetch_update(work.destination.update, !work.destination.update.is_jacobi);
+  brick.prefetch_list(work, thread.element + prefetch_distance * Layout::n_elements);
+  if constexpr (hanging)
+    brick.template resolve<false>(mask, work.lists.hanging_weights, spare_tile, true, line);
+  sweeps.multiply(brick.a, brick.b, line);
+  if constexpr (hanging)
+    brick.template resolve<true>(mask, work.lists.hanging_weights, spare_tile, true, line);
+  if (!thread.has_element)
+    return;
+  if (Destination<Number> destination = work.destination; fused && destination.update.is_jacobi) {
+    Number inverses[degree];
+    sweeps.invert_diagonal(brick.a, brick.b, inverses);
+    brick.iterate(destination.update, work.source.owned, line,
+                  [&](const int k) { return inverses[k % degree]; });
+    destination.exclusive = destination.update.out;
+    brick.template scatter<false>(destination, work.source.owned, line);
+  } else
+    brick.template scatter<fused>(destination, work.source.owned, line);
 }
 } // namespace lobatto::internal

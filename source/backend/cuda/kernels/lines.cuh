@@ -244,17 +244,16 @@ template <int n, typename Number>
 LOBATTO_INLINE void add_to_shared(const Destination<Number> &destination, const Index (&indices)[n],
                                   const Number (&line)[n], const bool whole)
 {
-  const Index first = destination.n_exclusive;
-  if (all_below(indices, first + destination.shared.n_owned)) {
+  if (all_below(indices, destination.shared.n_owned)) {
     LOBATTO_UNROLL
     for (int k = 0; k < n; ++k)
       if (whole || k == 0 || k == n - 1)
-        atomic_add(destination.shared.owned + (indices[k] - first), line[k]);
+        atomic_add(destination.shared.owned + indices[k], line[k]);
   } else {
     LOBATTO_UNROLL
     for (int k = 0; k < n; ++k)
       if ((whole || k == 0 || k == n - 1) && indices[k] != no_index)
-        atomic_add(&destination.shared[indices[k] - first], line[k]);
+        atomic_add(&destination.shared[indices[k]], line[k]);
   }
 }
 

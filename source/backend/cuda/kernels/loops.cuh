@@ -5,18 +5,21 @@
 
 namespace lobatto::internal
 {
-/// One thread for each entry.
+/// A block takes consecutive entries.
 template <typename Body>
 __global__ void for_each_kernel(const Loop<Body> loop)
 {
-  const Size i = Size(blockIdx.x) * blockDim.x + threadIdx.x;
-  if (i < loop.n)
+  const EarlyStart start;
+  const Size first = Size(blockIdx.x) * blockDim.x * loop.entries_per_thread + threadIdx.x;
+  LOBATTO_ROLLED
+  for (Size i = first, k = 0; k < loop.entries_per_thread && i < loop.n; ++k, i += blockDim.x)
     loop.body(i);
 }
 
 template <typename Body>
 __global__ void for_rows_kernel(const Loop<Body> loop)
 {
+  const EarlyStart start;
   const Size row = (Size(blockIdx.x) * blockDim.x + threadIdx.x) / threads_per_row;
   if (row < loop.n)
     loop.body(row, Columns{threadIdx.x % threads_per_row, threads_per_row});
@@ -27,6 +30,7 @@ __global__ void for_rows_kernel(const Loop<Body> loop)
 template <typename Body>
 __global__ void reduce_kernel(const Loop<Body> loop)
 {
+  const EarlyStart start;
   double results[Body::n_results] = {};
   const Size stride = Size(gridDim.x) * blockDim.x;
   for (Size i = Size(blockIdx.x) * blockDim.x + threadIdx.x; i < loop.n; i += stride) {

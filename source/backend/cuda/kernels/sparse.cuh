@@ -90,6 +90,7 @@ template <typename Number, typename Body, unsigned int height, unsigned int widt
 __global__ void __launch_bounds__(SparseTile::n_threads)
     sparse_entries_kernel(const EntryLoop<Number, Body> loop)
 {
+  const EarlyStart start;
   constexpr unsigned int n_items = SparseTile::values_per_thread;
   const TileSlots<height, width> slots(loop.pattern);
   Number values[n_items];
@@ -159,6 +160,7 @@ template <typename Number, unsigned int height, unsigned int width>
 __global__ void __launch_bounds__(SparseTile::n_threads)
     sparse_product_kernel(const SparseProduct<Number> product)
 {
+  const EarlyStart start;
   constexpr unsigned int n_items = SparseTile::values_per_thread;
   auto *terms = dynamic_shared_memory<Number>();
   auto *row_starts = reinterpret_cast<unsigned short *>(terms + SparseTile::capacity);

@@ -9,6 +9,72 @@
 
 namespace lobatto::internal
 {
+template <int length, typename Number>
+LOBATTO_INLINE void copy_line(const Number (&in)[length], Number (&out)[length])
+{
+  LOBATTO_UNROLL
+  for (int k = 0; k < length; ++k)
+    out[k] = in[k];
+}
+
+/// Between the n nodes and the q points of a line in a cell. With `folded` the matrices are in the
+/// form of `contract_folded`.
+template <typename Number, int n_, int q_, bool collocated, bool folded>
+struct LineSweeps
+{
+  static constexpr int n = n_, q = q_;
+
+  template <bool transpose, int n_in, int n_out>
+  LOBATTO_INLINE void interpolate(const Number (&in)[n_in], Number (&out)[n_out]) const
+  {
+    if constexpr (collocated)
+      copy_line(in, out);
+    else if constexpr (folded)
+      contract_folded<1, transpose>(arguments.shape, in, out);
+    else
+      contract<transpose>(arguments.shape, in, out);
+  }
+
+  template <bool transpose, bool add = false, int n_in, int n_out>
+  LOBATTO_INLINE void differentiate(const Number (&in)[n_in], Number (&out)[n_out]) const
+  {
+    if constexpr (folded)
+      contract_folded<-1, transpose, add>(arguments.derivative, in, out);
+    else
+      contract<transpose, add>(arguments.derivative, in, out);
+  }
+
+  /// The sweep along x. lines[0] has no derivative yet, and lines[d] the one along axis d.
+  template <bool with_gradient, int dim>
+  LOBATTO_INLINE void to_points(const Number (&lines)[dim][n], Number (&channels)[1 + dim][q]) const
+  {
+    interpolate<false>(lines[0], channels[0]);
+    if constexpr (with_gradient) {
+      differentiate<false>(lines[0], channels[1]);
+      LOBATTO_UNROLL
+      for (int d = 1; d < dim; ++d)
+        interpolate<false>(lines[d], channels[1 + d]);
+    }
+  }
+
+  /// The transpose of that.
+  template <bool with_value, bool with_gradient, int dim>
+  LOBATTO_INLINE void from_points(const Number (&channels)[1 + dim][q],
+                                  Number (&lines)[dim][n]) const
+  {
+    if constexpr (with_value)
+      interpolate<true>(channels[0], lines[0]);
+    if constexpr (with_gradient) {
+      differentiate<true, with_value>(channels[1], lines[0]);
+      LOBATTO_UNROLL
+      for (int d = 1; d < dim; ++d)
+        interpolate<true>(channels[1 + d], lines[d]);
+    }
+  }
+
+  const ElementArguments<Number> &arguments;
+};
+
 /// Exchanges the direction of the threads' lines with the axis of one of their digits.
 template <typename Layout, typename Number, int digit>
 class Turn
@@ -46,35 +112,27 @@ private:
   int position;
 };
 
-/// With `folded` the matrices are in the form of `contract_folded`.
-template <typename Layout, typename Number, int n, int q, bool collocated, bool folded>
+template <typename Layout, typename Number, typename Sweeps>
 class SumFactorisation
 {
-  static constexpr int dim = Layout::dim;
+  static constexpr int dim = Layout::dim, n = Sweeps::n, q = Sweeps::q;
 
 public:
   LOBATTO_INLINE SumFactorisation(const Layout &thread, const ElementArguments<Number> &arguments)
-      : arguments(arguments), turn_a(thread), turn_b(thread)
+      : arguments(arguments), sweeps{arguments}, turn_a(thread), turn_b(thread)
   {
   }
 
   template <bool with_gradient>
   LOBATTO_INLINE void evaluate(const Number (&nodes)[n], Number (&channels)[1 + dim][q]) const
   {
-    // lines[0] has no derivative yet, and lines[d] the one along axis d.
     Number lines[dim][n];
-    copy(nodes, lines[0]);
+    copy_line(nodes, lines[0]);
     if constexpr (dim == 3)
       sweep_and_turn<2, with_gradient>(turn_b, lines);
     if constexpr (dim >= 2)
       sweep_and_turn<1, with_gradient>(turn_a, lines);
-    interpolate<false>(lines[0], channels[0]);
-    if constexpr (with_gradient) {
-      differentiate<false>(lines[0], channels[1]);
-      LOBATTO_UNROLL
-      for (int d = 1; d < dim; ++d)
-        interpolate<false>(lines[d], channels[1 + d]);
-    }
+    sweeps.template to_points<with_gradient>(lines, channels);
   }
 
   /// The transpose of `evaluate`.
@@ -82,19 +140,12 @@ public:
   LOBATTO_INLINE void integrate(const Number (&channels)[1 + dim][q], Number (&nodes)[n]) const
   {
     Number lines[dim][n];
-    if constexpr (with_value)
-      interpolate<true>(channels[0], lines[0]);
-    if constexpr (with_gradient) {
-      differentiate<true, with_value>(channels[1], lines[0]);
-      LOBATTO_UNROLL
-      for (int d = 1; d < dim; ++d)
-        interpolate<true>(channels[1 + d], lines[d]);
-    }
+    sweeps.template from_points<with_value, with_gradient>(channels, lines);
     if constexpr (dim >= 2)
       turn_and_sweep<1, with_gradient>(turn_a, lines);
     if constexpr (dim == 3)
       turn_and_sweep<2, with_gradient>(turn_b, lines);
-    copy(lines[0], nodes);
+    copy_line(lines[0], nodes);
   }
 
   /// Adds Σ_points entries · (channel i of φ) (channel j of φ), for each node's φ.
@@ -131,34 +182,6 @@ public:
   }
 
 private:
-  template <int length>
-  static LOBATTO_INLINE void copy(const Number (&in)[length], Number (&out)[length])
-  {
-    LOBATTO_UNROLL
-    for (int k = 0; k < length; ++k)
-      out[k] = in[k];
-  }
-
-  template <bool transpose, int n_in, int n_out>
-  LOBATTO_INLINE void interpolate(const Number (&in)[n_in], Number (&out)[n_out]) const
-  {
-    if constexpr (collocated)
-      copy(in, out);
-    else if constexpr (folded)
-      contract_folded<1, transpose>(arguments.shape, in, out);
-    else
-      contract<transpose>(arguments.shape, in, out);
-  }
-
-  template <bool transpose, bool add = false, int n_in, int n_out>
-  LOBATTO_INLINE void differentiate(const Number (&in)[n_in], Number (&out)[n_out]) const
-  {
-    if constexpr (folded)
-      contract_folded<-1, transpose, add>(arguments.derivative, in, out);
-    else
-      contract<transpose, add>(arguments.derivative, in, out);
-  }
-
   template <int n_put, int n_taken, typename AnyTurn>
   static LOBATTO_INLINE void turn_alone(const AnyTurn &turn, const Number (&in)[n_put],
                                         Number (&out)[n_taken])
@@ -179,9 +202,9 @@ private:
         if (d == 0 || (with_gradient && d >= axis)) {
           Number swept[q];
           if (d == axis)
-            differentiate<false>(lines[0], swept);
+            sweeps.template differentiate<false>(lines[0], swept);
           else
-            interpolate<false>(lines[d], swept);
+            sweeps.template interpolate<false>(lines[d], swept);
           turn_alone(turn, swept, lines[d]);
         }
       return;
@@ -192,9 +215,9 @@ private:
       if (d == 0 || (with_gradient && d >= axis)) {
         Number swept[q];
         if (d == axis)
-          differentiate<false>(lines[0], swept);
+          sweeps.template differentiate<false>(lines[0], swept);
         else
-          interpolate<false>(lines[d], swept);
+          sweeps.template interpolate<false>(lines[d], swept);
         turn.put(d, swept);
       }
     __syncthreads();
@@ -224,13 +247,14 @@ private:
         else
           turn.template take<n>(d, turned);
         if (d == axis)
-          differentiate<true, true>(turned, lines[0]);
+          sweeps.template differentiate<true, true>(turned, lines[0]);
         else
-          interpolate<true>(turned, lines[d]);
+          sweeps.template interpolate<true>(turned, lines[d]);
       }
   }
 
   const ElementArguments<Number> &arguments;
+  Sweeps sweeps;
   Turn<Layout, Number, 0> turn_a;
   Turn<Layout, Number, 1> turn_b;
 };
