@@ -31,7 +31,8 @@ install(FILES "${PROJECT_BINARY_DIR}/package/lobatto-config.cmake"
 
 install(DIRECTORY include/lobatto TYPE INCLUDE)
 # `lobatto_add_physics` compiles a user's physics with these.
-install(FILES source/backend/point_function.h DESTINATION "${kernel_folder}/backend")
+install(FILES source/backend/point_function.h source/backend/entry_function.h
+        DESTINATION "${kernel_folder}/backend")
 install(DIRECTORY source/backend/portable source/backend/cpu DESTINATION "${kernel_folder}/backend"
         FILES_MATCHING PATTERN "*.h")
 # In a project that fetches Lobatto, the folder for documents is that project's own.

@@ -25,6 +25,8 @@ foreach(file ${kernel_files})
   lobatto_quote_file(text "${CMAKE_CURRENT_SOURCE_DIR}/${file}")
   string(APPEND kernel_table "{\"${file}\", ${text}},\n")
 endforeach()
+lobatto_quote_file(text "${PROJECT_SOURCE_DIR}/include/lobatto/point_tensors.h")
+string(APPEND kernel_table "{\"lobatto/point_tensors.h\", ${text}},\n")
 set(embedded_sources "${CMAKE_CURRENT_BINARY_DIR}/lobatto-generated/embedded_sources.cc")
 lobatto_write_if_changed("${embedded_sources}" "#include \"backend/cuda/gpu.h\"
 const std::vector<lobatto::internal::SourceFile> &lobatto::internal::embedded_sources()

@@ -12,6 +12,7 @@ endforeach()
 # the linker takes its copies of deal.II's inline functions.
 get_property(drivers GLOBAL PROPERTY LOBATTO_DRIVER_SOURCES)
 lobatto_add_test_driver(lobatto-tests ${drivers} LIBRARIES lobatto_emulation)
+target_include_directories(lobatto-tests-objects PRIVATE "${PROJECT_SOURCE_DIR}/applications/tutorials")
 get_target_property(objects lobatto-tests SOURCES)
 set_target_properties(lobatto-tests PROPERTIES SOURCES "$<TARGET_OBJECTS:lobatto_test_support>;${objects}")
 

@@ -35,9 +35,9 @@ public:
   template <int rank, int dim>
   Coefficient(const dealii::Tensor<rank, dim> &value);
 
-  template <int dim>
-  Coefficient(const dealii::SymmetricTensor<2, dim> &value)
-      : Coefficient(dealii::Tensor<2, dim>(value))
+  template <int rank, int dim>
+  Coefficient(const dealii::SymmetricTensor<rank, dim> &value)
+      : Coefficient(dealii::Tensor<rank, dim>(value))
   {
   }
 

@@ -49,6 +49,16 @@ public:
   /// The memory that this rank's Lobatto objects hold on the device.
   std::size_t allocated_bytes() const;
 
+  /// What this rank has asked of a GPU since the program began. All zero on the CPU.
+  struct Traffic
+  {
+    /// Requests to the driver. Memory that Lobatto uses again does not count.
+    std::size_t n_allocations = 0;
+    /// Without the results of norms and inner products, and MPI's messages.
+    std::size_t bytes_to_device = 0, bytes_to_host = 0;
+  };
+  Traffic traffic() const;
+
 private:
   friend struct internal::Access;
 

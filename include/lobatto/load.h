@@ -16,8 +16,8 @@ struct Load
   /// g in ∫ g·v over the faces of a boundary id: Neumann data, or the data of a Robin condition.
   std::map<dealii::types::boundary_id, Coefficient> boundary_fluxes = {};
 
-  /// Constraints with the lines of the space's own, whose inhomogeneities replace those that the
-  /// space has copied. This is how boundary values change without a new space.
+  /// Constraints with the lines of the space's own, whose inhomogeneities replace the space's for
+  /// this load. To change the space's own, see `DirichletBoundary`.
   const dealii::AffineConstraints<double> *boundary_values = nullptr;
 };
 } // namespace lobatto

@@ -3,7 +3,9 @@
 #include <lobatto/chebyshev.h>
 #include <lobatto/coefficient.h>
 #include <lobatto/device.h>
+#include <lobatto/dirichlet_boundary.h>
 #include <lobatto/error.h>
+#include <lobatto/for_each_entry.h>
 #include <lobatto/gradient.h>
 #include <lobatto/load.h>
 #include <lobatto/multigrid.h>

@@ -24,8 +24,8 @@ public:
   explicit Multigrid(const Operator<Number> &matrix, const AdditionalData &data = {});
 
   /// After `Operator::update`: refreshes coefficients, chooses and builds smoothers and algebraic
-  /// levels anew, and keeps the coarse meshes. Until then the cycle is that of the old operator. If
-  /// this throws, the other calls do too, until an update succeeds.
+  /// levels anew, and keeps the coarse meshes. Until then the cycle is that of the old operator,
+  /// and it stays so if this throws.
   void update();
 
   void vmult(Vector<Number> &dst, const Vector<Number> &src) const;

@@ -9,9 +9,12 @@ namespace lobatto::internal
 struct Access;
 
 class Backend;
+class BoundaryValues;
 class Crew;
 class FunctionSpace;
 struct CoefficientSource;
+struct EntryFunction;
+struct PhysicsData;
 struct PointFunction;
 struct VectorLayout;
 
@@ -31,5 +34,9 @@ class StandaloneChebyshev;
 /// Defined by the CMake function `lobatto_add_physics`.
 template <template <int, typename> class Function>
 const PointFunction &point_function();
+
+/// Defined by the CMake function `lobatto_add_entry_function`.
+template <template <typename> class Function>
+const EntryFunction &entry_function();
 } // namespace lobatto::internal
 /// @endcond

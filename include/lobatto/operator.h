@@ -45,6 +45,9 @@ public:
   /// set-up and the compiled kernels are kept. If it throws, the operator is unchanged.
   void update(const Physics &physics);
 
+  /// Changes the `point.time` of its point functions, at no cost.
+  void set_time(double time);
+
   size_type m() const;
   size_type n() const;
 
@@ -83,9 +86,20 @@ public:
   /// DoFs.
   void evaluate_residual(Vector<Number> &dst, const Vector<Number> &field) const;
 
+  /// The `point.new_state` that the physics gives for the whole `field`. The operator keeps its own
+  /// state until an `update`, so `dst` may be the one that it was built with.
+  void evaluate_state(PointValues<Number> &dst, const Vector<Number> &field) const;
+
   /// The b of A x = b: the load, less the lifting of the constraints' inhomogeneities, and zero on
-  /// constrained DoFs. After the solve, `constraints.distribute` completes the solution.
+  /// constrained DoFs. After the solve, `Space::distribute` completes the solution.
   Vector<Number> compute_right_hand_side(const Load &load) const;
+
+  /// The load alone, with no lifting, to go with `evaluate_residual`.
+  Vector<Number> compute_load(const Load &load) const;
+
+  /// For `Mass`: entry i is 1 / ∫ c φᵢ, where φᵢ includes the hanging nodes that follow DoF i. It
+  /// is zero on constrained DoFs.
+  Vector<Number> compute_inverse_lumped_mass() const;
 
   /// Entry i is eᵢᵀ A eᵢ.
   Vector<Number> compute_diagonal() const;

@@ -2,13 +2,12 @@
 
 #include <lobatto/coefficient.h>
 
-#include <map>
-#include <utility>
+#include <memory>
 #include <vector>
 
 namespace lobatto
 {
-/// What an operator integrates: a point function, its coefficients, and Robin terms.
+/// What an operator integrates: a point function, its coefficients, and terms on the boundary.
 ///
 /// Scalar physics on a space of several components acts on each component alone.
 class Physics
@@ -17,23 +16,52 @@ public:
   /// A point function of your own, compiled by the CMake function `lobatto_add_physics`. The
   /// entries of `coefficients`, one after the other, are its `point.coefficient[k]`.
   template <template <int, typename> class Function>
-  static Physics custom(std::vector<Coefficient> coefficients = {})
+  static Physics custom(const std::vector<Coefficient> &coefficients = {})
   {
-    return Physics(internal::point_function<Function>(), std::move(coefficients));
+    return Physics(internal::point_function<Function>(), coefficients);
   }
 
   /// A copy with ∫ alpha u·v over the faces of this boundary id added. `alpha` is a scalar: a
   /// number, a function, or a value per material id or cell.
   Physics with_robin(dealii::types::boundary_id boundary, const Coefficient &alpha) const;
 
+  /// A copy with a point function of your own, which declares `on_boundary`, added on the faces of
+  /// this id. It replaces the same function there.
+  template <template <int, typename> class Function>
+  Physics with_boundary(const dealii::types::boundary_id boundary,
+                        const std::vector<Coefficient> &coefficients = {}) const
+  {
+    return with_boundary(boundary, internal::point_function<Function>(), coefficients);
+  }
+
+  /// A copy whose point functions see this `point.time`, which is 0 otherwise.
+  Physics at_time(double time) const;
+
+  /// A copy whose point function sees these `point.state`s. Like a coefficient, they are read when
+  /// an operator is built or updated.
+  template <typename Number>
+  Physics with_state(const PointValues<Number> &state) const
+  {
+    return with_state_from(state);
+  }
+
+  /// The linear physics that is the derivative of this one at the whole `field`, which is read now.
+  /// Terms that are linear already stay as they are. Collective.
+  template <typename Number>
+  Physics jacobian_at(const Space &space, const Vector<Number> &field) const;
+
 private:
   friend struct internal::Access;
 
-  Physics(const internal::PointFunction &function, std::vector<Coefficient> coefficients);
+  Physics(const internal::PointFunction &function, const std::vector<Coefficient> &coefficients);
+  explicit Physics(internal::PhysicsData data);
 
-  const internal::PointFunction *function;
-  std::vector<Coefficient> coefficients;
-  std::map<dealii::types::boundary_id, Coefficient> robin_terms;
+  Physics with_boundary(dealii::types::boundary_id boundary,
+                        const internal::PointFunction &function,
+                        const std::vector<Coefficient> &coefficients) const;
+  Physics with_state_from(const Coefficient &state) const;
+
+  std::shared_ptr<const internal::PhysicsData> shared;
 };
 
 /// ∫ a ∇u·∇v, where `a` is a scalar or a tensor of rank 2.

@@ -22,6 +22,9 @@ DEAL_II_NAMESPACE_CLOSE
 
 namespace lobatto
 {
+template <typename Number>
+class Vector;
+
 /// A finite-element space on a device: DoF layout, geometry, constraints and ghost exchange.
 ///
 /// A cheap shared handle. It copies all that it needs, so the mapping and the constraints may go
@@ -33,8 +36,9 @@ class Space
 public:
   /// Integrates with `QGauss<1>(degree + 1)`. Collective.
   ///
-  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. The DoFs were
-  /// distributed after the last refinement, and the constraints are closed.
+  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. Cells may have
+  /// `FE_Nothing` instead. The DoFs were distributed after the last refinement, and the constraints
+  /// are closed.
   template <int dim>
   Space(const Device &device, const dealii::Mapping<dim> &mapping,
         const dealii::DoFHandler<dim> &dof_handler,
@@ -69,6 +73,15 @@ public:
   unsigned int degree() const;
   unsigned int n_components() const;
   dealii::types::global_dof_index n_dofs() const;
+
+  /// Sets the constrained entries from the free ones and the inhomogeneities, on the device, as
+  /// `AffineConstraints::distribute` does. Collective.
+  template <typename Number>
+  void distribute(Vector<Number> &field) const;
+
+  /// Sets the constrained entries to zero. Collective.
+  template <typename Number>
+  void set_zero(Vector<Number> &vector) const;
 
   /// How this rank's cells are handled, which decides the speed. On a shared device the leading
   /// rank counts those of all that share it.

@@ -3,7 +3,6 @@
 #include <lobatto/device.h>
 
 #include <memory>
-#include <tuple>
 #include <utility>
 
 namespace lobatto::internal
@@ -60,13 +59,6 @@ struct Access
   static const std::shared_ptr<const FunctionSpace> &space(const PointValues &values)
   {
     return values.space;
-  }
-
-  /// The point function, the coefficients and the Robin terms.
-  template <typename Physics>
-  static auto parts(const Physics &physics)
-  {
-    return std::tie(physics.function, physics.coefficients, physics.robin_terms);
   }
 };
 } // namespace lobatto::internal

@@ -143,6 +143,12 @@ void Device::synchronize() const
   internal::backend_of(*this)->synchronize();
 }
 
+Device::Traffic Device::traffic() const
+{
+  const auto &[n_allocations, uploaded, downloaded] = internal::backend_of(*this)->traffic;
+  return {n_allocations, uploaded, downloaded};
+}
+
 std::size_t Device::allocated_bytes() const
 {
   return internal::backend_of(*this)->allocated_bytes();

@@ -8,6 +8,7 @@
 namespace lobatto
 {
 class Coefficient;
+class Physics;
 class Space;
 } // namespace lobatto
 
@@ -22,5 +23,6 @@ const std::shared_ptr<T> &unless_moved_from(const std::shared_ptr<T> &state, con
 
 const std::shared_ptr<Backend> &backend_of(const Device &device);
 const std::shared_ptr<const FunctionSpace> &function_space_of(const Space &space);
+const PhysicsData &data_of(const Physics &physics);
 const CoefficientSource &source_of(const Coefficient &coefficient);
 } // namespace lobatto::internal

@@ -1,12 +1,14 @@
 #include <lobatto/operator.h>
 
 #include "api/arguments.h"
+#include "api/point_arrays.h"
 #include "deal_ii/index_sets.h"
 #include "deal_ii/matrix_entries.h"
 #include "deal_ii/read_constraints.h"
 #include "operators/load_vector.h"
+#include "operators/lumped_mass.h"
+#include "operators/new_state.h"
 #include "operators/physics_form.h"
-#include "space/gather_numbering.h"
 #include "trilinos/trilinos_matrix.h"
 
 #include <deal.II/lac/sparse_matrix.h>
@@ -18,28 +20,23 @@ using namespace internal;
 
 namespace
 {
-PhysicsData data_of(const Physics &physics)
+template <typename Number>
+void add_load_to(Vector<Number> &vector, const FunctionSpace &space, const Load &load)
 {
-  const auto [function, coefficients, robin_terms] = Access::parts(physics);
-  PhysicsData data{function};
-  for (const Coefficient &coefficient : coefficients)
-    data.coefficients.push_back(&source_of(coefficient));
-  for (const auto &[boundary_id, alpha] : robin_terms)
-    data.robin_coefficients.emplace_back(boundary_id, &source_of(alpha));
-  return data;
+  BoundarySources fluxes;
+  for (const auto &[boundary_id, flux] : load.boundary_fluxes)
+    fluxes.emplace_back(boundary_id, &source_of(flux));
+  add_load(space, source_of(load.source), fluxes, vector.data());
 }
 
 /// Collective.
-Numbering::Inhomogeneities inhomogeneities_on(const FunctionSpace &space,
-                                              const dealii::AffineConstraints<double> &constraints)
+DeviceInhomogeneities inhomogeneities_on(const FunctionSpace &space,
+                                         const dealii::AffineConstraints<double> &constraints)
 {
-  const OwnedNames &owned = space.layout()->user_owned;
-  const Numbering::Inhomogeneities own = space.communicator().agree_on([&] {
-    return read_inhomogeneities(constraints, owned,
-                                space.origin ? space.origin->constrained
-                                             : space.numbering.constraints.present());
-  });
-  return space.origin ? gather_inhomogeneities(space.origin->gathering, owned.size(), own) : own;
+  return {space, space.communicator().agree_on([&] {
+            return read_inhomogeneities(constraints, space.layout()->user_owned,
+                                        space.user_constrained());
+          })};
 }
 } // namespace
 
@@ -73,10 +70,17 @@ template <typename Number>
 void Operator<Number>::update(const Physics &physics)
 {
   const PointFunction *function = system_matrix()->form().cells.function;
-  const PhysicsData data = data_of(physics);
-  require(data.function == function, "update keeps the point function ", function->name,
-          ", but got ", data.function->name, ". Call initialize for other physics.");
+  const PhysicsData &data = data_of(physics);
+  require(&data.on_cells() == function, "update keeps the point function ", function->name,
+          ", but got ", data.on_cells().name, ". Call initialize for other physics.");
   shared->replace_form(evaluate_physics<Number>(data, *shared->space));
+}
+
+template <typename Number>
+void Operator<Number>::set_time(const double time)
+{
+  require(std::isfinite(time), "The time is not finite.");
+  system_matrix()->set_time(time);
 }
 
 template <typename Number>
@@ -142,20 +146,47 @@ void Operator<Number>::evaluate_residual(Vector<Number> &dst, const Vector<Numbe
 }
 
 template <typename Number>
+void Operator<Number>::evaluate_state(PointValues<Number> &dst, const Vector<Number> &field) const
+{
+  require_layout(field, *layout(), "field");
+  const int n_states = shared->traits().n_states;
+  require(n_states > 0, "The physics ", shared->form().cells.function->name, " has no state.");
+  require(array_of(dst).n_entries() == Index(n_states), "The PointValues have ", dst.n_entries(),
+          " entries at each point, not ", n_states, ".");
+  shared->space->communicator().agree(
+      [&] { require_same_points(*Access::space(dst), *shared->space); });
+  evaluate_new_state(*shared, field.data(), array_of(dst));
+}
+
+template <typename Number>
 Vector<Number> Operator<Number>::compute_right_hand_side(const Load &load) const
 {
   Vector<Number> result;
   Access::allocate(result, layout(), true);
   const FunctionSpace &space = *shared->space;
-  LoadData data{&source_of(load.source), {}, &space.numbering.inhomogeneities};
-  for (const auto &[boundary_id, flux] : load.boundary_fluxes)
-    data.fluxes.emplace_back(boundary_id, &source_of(flux));
-  Numbering::Inhomogeneities given;
-  if (load.boundary_values != nullptr) {
-    given = inhomogeneities_on(space, *load.boundary_values);
-    data.inhomogeneities = &given;
-  }
-  compute_load_vector(*shared, data, result.data());
+  if (load.boundary_values != nullptr)
+    lift(*shared, inhomogeneities_on(space, *load.boundary_values), result.data());
+  else
+    lift(*shared, space.field_constraints.device_values(), result.data());
+  add_load_to(result, space, load);
+  return result;
+}
+
+template <typename Number>
+Vector<Number> Operator<Number>::compute_load(const Load &load) const
+{
+  Vector<Number> result;
+  Access::allocate(result, layout());
+  add_load_to(result, *shared->space, load);
+  return result;
+}
+
+template <typename Number>
+Vector<Number> Operator<Number>::compute_inverse_lumped_mass() const
+{
+  Vector<Number> result;
+  Access::allocate(result, layout(), true);
+  invert_lumped_mass(*shared, result.data());
   return result;
 }
 

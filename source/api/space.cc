@@ -1,6 +1,6 @@
 #include <lobatto/space.h>
 
-#include "api/handles.h"
+#include "api/arguments.h"
 #include "api/shared_device.h"
 #include "deal_ii/read_space.h"
 #include "deal_ii/versions.h"
@@ -94,6 +94,27 @@ dealii::types::global_dof_index Space::n_dofs() const
 {
   return function_space_of(*this)->layout()->size;
 }
+
+template <typename Number>
+void Space::distribute(Vector<Number> &field) const
+{
+  require_layout(field, *function_space_of(*this)->layout(), "vector");
+  shared->require_current();
+  shared->field_constraints.distribute(field.data());
+}
+
+template <typename Number>
+void Space::set_zero(Vector<Number> &vector) const
+{
+  require_layout(vector, *function_space_of(*this)->layout(), "vector");
+  shared->require_current();
+  shared->field_constraints.set_zero(vector.data());
+}
+
+template void Space::distribute(Vector<float> &) const;
+template void Space::distribute(Vector<double> &) const;
+template void Space::set_zero(Vector<float> &) const;
+template void Space::set_zero(Vector<double> &) const;
 
 Space::CellCounts Space::cell_counts() const
 {

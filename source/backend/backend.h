@@ -38,6 +38,12 @@ public:
 
   std::size_t allocated_bytes() const { return n_allocated_bytes; }
 
+  /// Since the program began. Only a GPU counts.
+  struct Traffic
+  {
+    std::size_t n_allocations = 0, bytes_uploaded = 0, bytes_downloaded = 0;
+  } traffic;
+
   /// `source` may be reused when the call returns.
   virtual void upload(void *destination, const void *source, std::size_t bytes) = 0;
   virtual void download(void *destination, const void *source, std::size_t bytes) = 0;

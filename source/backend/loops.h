@@ -23,21 +23,24 @@ inline const LoopName &loop_name = register_loop(kind == LoopKind::for_each   ? 
                                                                               : "reduce_kernel",
                                                  typeid(Body));
 
+template <typename Body>
+void launch_for_each(Gpu &gpu, Gpu::Kernel kernel, const Size n, const Body &body)
+{
+  // A GPU starts less than a block each nanosecond, which is too few for a pass over floats.
+  const auto per_thread = static_cast<Index>(std::clamp<Size>(n >> 19U, 1, 4));
+  const Loop<Body> loop{body, n, nullptr, per_thread};
+  const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size / per_thread + 1);
+  gpu.launch(kernel, {n_blocks, loop_block_size}, &loop);
+}
+
 /// Calls `body(i)` for each i below `n`, in any order.
 template <typename Body>
 void for_each(Backend &backend, const Size n, const Body &body)
 {
   if (n == 0)
     return;
-  if (Gpu *gpu = backend.gpu()) {
-    // A GPU starts less than a block each nanosecond, which is too few for a pass over floats.
-    const auto per_thread = static_cast<Index>(std::clamp<Size>(n >> 19U, 1, 4));
-    const Loop<Body> loop{body, n, nullptr, per_thread};
-    const auto n_blocks = static_cast<unsigned int>((n - 1) / loop_block_size / per_thread + 1);
-    gpu->launch(gpu->loop_kernel(loop_name<LoopKind::for_each, Body>), {n_blocks, loop_block_size},
-                &loop);
-    return;
-  }
+  if (Gpu *gpu = backend.gpu())
+    return launch_for_each(*gpu, gpu->loop_kernel(loop_name<LoopKind::for_each, Body>), n, body);
   const Body local = body; // a copy whose members no store can alias
   for (Size i = 0; i < n; ++i)
     local(i);

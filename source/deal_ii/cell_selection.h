@@ -2,6 +2,7 @@
 
 #include "algebra/owned_names.h"
 #include "base/fail.h"
+#include "mesh/boundary.h"
 #include "mesh/tree.h"
 
 #include <deal.II/distributed/tria_base.h>
@@ -9,6 +10,9 @@
 #include <deal.II/dofs/dof_accessor.h>
 #include <deal.II/dofs/dof_handler.h>
 
+#include <deal.II/fe/fe.h>
+
+#include <algorithm>
 #include <optional>
 
 namespace lobatto::internal
@@ -16,13 +20,15 @@ namespace lobatto::internal
 template <int dim>
 using CellIterator = typename dealii::DoFHandler<dim>::cell_iterator;
 
-/// The cells and DoFs that a space is built on: the active ones, or those of a multigrid level.
+/// The cells and DoFs that a space is built on: the active ones that have an element, or those of
+/// a multigrid level.
 template <int dim>
 class CellSelection
 {
 public:
   CellSelection(const dealii::DoFHandler<dim> &dof_handler, const std::optional<unsigned int> level)
-      : dof_handler(dof_handler), level(level)
+      : dof_handler(dof_handler), level(level),
+        has_empty_elements(dof_handler.get_fe_collection().size() > 1)
   {
     if (!level)
       return;
@@ -77,12 +83,36 @@ public:
   {
     if (const auto *parallel =
             dynamic_cast<const dealii::parallel::TriangulationBase<dim> *>(&mesh());
-        !level)
+        !level && !has_empty_elements)
       return parallel != nullptr ? parallel->n_locally_owned_active_cells()
                                  : mesh().n_active_cells();
     Size n = 0;
     for_each_owned_cell([&](const auto &, const auto &) { ++n; });
     return n;
+  }
+
+  /// Nothing for a face between two cells of the space.
+  std::optional<unsigned int> boundary_id(const CellIterator<dim> &cell, const int face) const
+  {
+    if (cell->at_boundary(face))
+      return cell->face(face)->boundary_id();
+    if (!has_empty_elements)
+      return std::nullopt;
+    std::vector<CellIterator<dim>> neighbours = {cell->neighbor(face)};
+    if constexpr (dim == 1)
+      while (neighbours[0]->has_children())
+        neighbours[0] = neighbours[0]->child(1 - face);
+    else if (cell->face(face)->has_children()) {
+      neighbours.clear();
+      for (unsigned int k = 0; k < cell->face(face)->n_active_descendants(); ++k)
+        neighbours.push_back(cell->neighbor_child_on_subface(face, k));
+    }
+    const Size n_empty =
+        std::count_if(neighbours.begin(), neighbours.end(),
+                      [&](const auto &other) { return other->is_active() && is_empty(other); });
+    if (n_empty == 0)
+      return std::nullopt;
+    return n_empty == neighbours.size() ? exposed_face_id : partly_exposed_face_id;
   }
 
   /// Throws if a level ends at this cell inside the domain.
@@ -104,8 +134,14 @@ private:
 
   bool owns(const CellIterator<dim> &cell) const
   {
-    return is_selected(cell) &&
-           (level ? cell->is_locally_owned_on_level() : cell->is_locally_owned());
+    return is_selected(cell) && (level ? cell->is_locally_owned_on_level()
+                                       : cell->is_locally_owned() && !is_empty(cell));
+  }
+
+  /// For an active cell that is not artificial.
+  bool is_empty(const CellIterator<dim> &cell) const
+  {
+    return has_empty_elements && cell->get_fe().n_dofs_per_cell() == 0;
   }
 
   template <typename Visit>
@@ -129,5 +165,6 @@ private:
 
   const dealii::DoFHandler<dim> &dof_handler;
   std::optional<unsigned int> level;
+  bool has_empty_elements;
 };
 } // namespace lobatto::internal

@@ -91,7 +91,7 @@ class GeometryReader
 public:
   GeometryReader(const dealii::Mapping<dim> &mapping, const CellSelection<dim> &cells,
                  const Rule &rule, const Size n_cells)
-      : mapping(mapping), rule(rule), hanging_cells(cells),
+      : mapping(mapping), cells(cells), rule(rule), hanging_cells(cells),
         follows_manifolds(typeid(mapping) == typeid(dealii::MappingQ<dim>) ||
                           typeid(mapping) == typeid(dealii::MappingQ1<dim>)),
         is_linear(typeid(mapping) == typeid(dealii::MappingCartesian<dim>) ||
@@ -130,13 +130,12 @@ public:
       sampler.require_positive(number);
 
     for (int face = 0; face < 2 * dim; ++face)
-      if (cell->at_boundary(face)) {
-        const unsigned int id = cell->face(face)->boundary_id();
+      if (const std::optional<unsigned int> id = cells.boundary_id(cell, face)) {
         if (mapped && !shapes.is_polynomial()) {
           evaluate_mapping(cell, face);
-          boundary.add({number, face}, id, jacobians, positions);
+          boundary.add({number, face}, *id, jacobians, positions);
         } else
-          boundary.add({number, face}, id);
+          boundary.add({number, face}, *id);
       }
   }
 
@@ -211,6 +210,7 @@ private:
   }
 
   const dealii::Mapping<dim> &mapping;
+  const CellSelection<dim> &cells;
   const Rule &rule;
   HangingCells<dim> hanging_cells;
   bool follows_manifolds, is_linear;

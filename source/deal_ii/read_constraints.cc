@@ -83,12 +83,11 @@ void read_constraints(const dealii::AffineConstraints<double> &constraints,
   });
 }
 
-Numbering::Inhomogeneities
-read_inhomogeneities(const dealii::AffineConstraints<double> &constraints, const OwnedNames &owned,
-                     const DofSet &constrained)
+Inhomogeneities read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
+                                     const OwnedNames &owned, const DofSet &constrained)
 {
   require_closed(constraints);
-  Numbering::Inhomogeneities values;
+  Inhomogeneities values;
   for (const auto &given : constraints.get_lines())
     if (const Index dof = given.inhomogeneity != 0 ? owned.find(given.index) : no_index;
         dof != no_index) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "space/numbering.h"
+#include "space/field_constraints.h"
 
 #include <deal.II/lac/affine_constraints.h>
 
@@ -12,7 +12,6 @@ void read_constraints(const dealii::AffineConstraints<double> &constraints, Glob
                       Numbering &numbering);
 
 /// The owned DoFs with an inhomogeneity. Throws if one of them is not `constrained`.
-Numbering::Inhomogeneities
-read_inhomogeneities(const dealii::AffineConstraints<double> &constraints, const OwnedNames &owned,
-                     const DofSet &constrained);
+Inhomogeneities read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
+                                     const OwnedNames &owned, const DofSet &constrained);
 } // namespace lobatto::internal

@@ -39,14 +39,27 @@ const dealii::FiniteElement<dim> &scalar_element(const dealii::FiniteElement<dim
   return scalar_element(element.base_element(base), (component - first) % n_components());
 }
 
+/// The one element that has DoFs. An hp collection may hold `FE_Nothing` beside it.
+template <int dim>
+const dealii::FiniteElement<dim> &element_with_dofs(const dealii::DoFHandler<dim> &dof_handler)
+{
+  const auto &collection = dof_handler.get_fe_collection();
+  std::vector<unsigned int> found;
+  for (unsigned int k = 0; k < collection.size(); ++k)
+    if (collection[k].n_dofs_per_cell() > 0)
+      found.push_back(k);
+  if (found.size() > 1)
+    fail(
+        "hp elements are not supported, but for one element beside FE_Nothing. The DoFHandler has ",
+        collection[found[0]].get_name(), " and ", collection[found[1]].get_name(), ".");
+  return collection[found.at(0)];
+}
+
 template <int dim>
 ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler)
 {
   require(dof_handler.n_dofs() > 0, "The DoFHandler has no DoFs. Call distribute_dofs first.");
-  require(dof_handler.get_fe_collection().size() == 1,
-          "hp elements are not supported, and the DoFHandler has a collection of ",
-          dof_handler.get_fe_collection().size(), " elements.");
-  const dealii::FiniteElement<dim> &element = dof_handler.get_fe();
+  const dealii::FiniteElement<dim> &element = element_with_dofs(dof_handler);
   require(element.reference_cell().is_hyper_cube(), "The element ", element.get_name(),
           " is not supported: Lobatto needs quadrilaterals or hexahedra, not simplices.");
 

@@ -111,12 +111,14 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
     mesh = read_mesh_and_dofs(reader, cells, mapping, basis.rule, element, numbering, roles);
   });
   read_constraints(constraints, owned.size(), numbering);
-  ranks.agree([&] {
-    numbering.inhomogeneities =
-        read_inhomogeneities(constraints, numbering.dofs.owned(), numbering.constraints.present());
+  Inhomogeneities values = ranks.agree_on([&] {
+    return read_inhomogeneities(constraints, numbering.dofs.owned(),
+                                numbering.constraints.present());
   });
-  return make_user_space(device, std::move(mesh), std::move(basis), std::move(numbering),
-                         std::move(roles));
+  auto space = make_user_space(device, std::move(mesh), std::move(basis), std::move(numbering),
+                               std::move(roles));
+  space->field_constraints.set_values(std::move(values));
+  return space;
 }
 
 #define LOBATTO_INSTANTIATE(dim)                                                                   \

@@ -72,6 +72,45 @@ bool cell_fits(const typename dealii::DoFHandler<dim>::active_cell_iterator &cel
     fits = has_dofs((*tables.starts)[0][0], cell->vertex_index(v), element.n_dofs_per_vertex());
   return fits;
 }
+
+/// With several elements, only the active cells that a rank knows have starts.
+template <int dim>
+bool hp_cells_fit(const dealii::DoFHandler<dim> &dof_handler, const DofTables<dim> &tables)
+{
+  const std::size_t n_levels = dof_handler.get_triangulation().n_levels();
+  if (n_levels > tables.starts->size())
+    return false;
+  for (std::size_t level = 0; level < n_levels; ++level) {
+    std::size_t n_inner = 0, n_cached = 0;
+    for (const auto &cell : dof_handler.active_cell_iterators_on_level(level)) {
+      if (cell->is_artificial())
+        continue;
+      const auto starts_at = [index = std::size_t(cell->index())](const auto &starts,
+                                                                  const std::size_t expected) {
+        return index < starts.size() && starts[index] == expected;
+      };
+      if (!starts_at((*tables.starts)[level][dim], n_inner) ||
+          (tables.cache_starts != nullptr && !starts_at((*tables.cache_starts)[level], n_cached)))
+        return false;
+      n_inner += cell->get_fe().template n_dofs_per_object<dim>();
+      n_cached += cell->get_fe().n_dofs_per_cell();
+    }
+    if (n_inner != (*tables.dofs)[level][dim].size())
+      return false;
+  }
+  return true;
+}
+
+template <int dim>
+bool tables_fit(const dealii::DoFHandler<dim> &dof_handler, const DofTables<dim> &tables)
+{
+  if (dof_handler.has_hp_capabilities())
+    return hp_cells_fit(dof_handler, tables);
+  bool fits = vertices_fit(dof_handler.get_triangulation(), tables);
+  for (const auto &cell : dof_handler.active_cell_iterators())
+    fits = fits && (!cell->is_locally_owned() || cell_fits(cell, dof_handler.get_fe(), tables));
+  return fits;
+}
 } // namespace
 
 // No public call shows the tables of the levels, but an explicit instantiation may name any member.
@@ -104,10 +143,8 @@ void require_current_dofs(const dealii::DoFHandler<dim> &dof_handler)
   dof_handler.save(tables, 0);
   if (tables.dofs == nullptr || tables.starts == nullptr)
     return;
-  bool fits = vertices_fit(dof_handler.get_triangulation(), tables);
-  for (const auto &cell : dof_handler.active_cell_iterators())
-    fits = fits && (!cell->is_locally_owned() || cell_fits(cell, dof_handler.get_fe(), tables));
-  require(fits, "The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
+  require(tables_fit(dof_handler, tables),
+          "The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
 }
 
 template <int dim>

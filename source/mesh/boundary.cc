@@ -5,20 +5,22 @@
 
 namespace lobatto::internal
 {
-namespace
+FacePoint::FacePoint(const int dim, const int number, const double *jacobian)
 {
-std::vector<double> densities(const int dim, const int number, const std::vector<double> &jacobians)
-{
-  std::vector<double> result;
+  // Row d of the adjugate is det J times the gradient of coordinate d.
   std::array<double, 9> adjugate{};
-  const double *normal = &adjugate[Size(number) / 2 * dim];
-  for (Size i = 0; i < jacobians.size(); i += Size(dim) * dim) {
-    adjugate_of_columns(dim, &jacobians[i], adjugate.data());
-    result.push_back(std::sqrt(std::inner_product(normal, normal + dim, normal, 0.)));
+  const double determinant = adjugate_of_columns(dim, jacobian, adjugate.data());
+  const double *across = &adjugate[Size(number) / 2 * dim];
+  density = std::sqrt(std::inner_product(across, across + dim, across, 0.));
+  for (int e = 0; density > 0 && e < dim; ++e)
+    normal[e] = (number % 2 == 1 ? 1 : -1) * across[e] / density;
+  for (int t = 0; determinant > 0 && t + 1 < dim; ++t) {
+    const double *row = &adjugate[Size(t < number / 2 ? t : t + 1) * dim];
+    const double along_normal = std::inner_product(row, row + dim, normal.begin(), 0.);
+    for (int e = 0; e < dim; ++e)
+      slopes[t * dim + e] = (row[e] - along_normal * normal[e]) / determinant;
   }
-  return result;
 }
-} // namespace
 
 void Boundary::add(const Face face, const unsigned int id)
 {
@@ -32,18 +34,13 @@ void Boundary::add(const Face face, const unsigned int id, const std::vector<dou
 {
   add(face, id);
   places.back() = static_cast<Index>(stored.size());
-  const auto dim = static_cast<int>(jacobians.size() / positions.size());
-  stored.push_back({positions, densities(dim, face.number, jacobians)});
+  stored.push_back({positions, jacobians});
 }
 
 FaceGeometry Boundary::geometry(const Size face, ShapeSampler &sampler) const
 {
   if (places[face] != no_index)
     return stored[places[face]];
-  const auto [cell, number] = faces[face];
-  const std::vector<double> &positions = sampler.positions(cell),
-                            &jacobians = sampler.jacobians(cell);
-  return {positions,
-          densities(static_cast<int>(jacobians.size() / positions.size()), number, jacobians)};
+  return {sampler.positions(faces[face].cell), sampler.jacobians(faces[face].cell)};
 }
 } // namespace lobatto::internal

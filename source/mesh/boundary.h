@@ -15,18 +15,35 @@ struct Face
   bool operator==(const Face &other) const { return cell == other.cell && number == other.number; }
 };
 
-/// A face at the points of its quadrature.
+/// The id of the faces toward cells with no element, which is deal.II's for all inner faces; and
+/// that of the faces which border such cells only in part.
+constexpr unsigned int exposed_face_id = ~0U, partly_exposed_face_id = ~0U - 1;
+
+/// A face's cell at the points of the face's quadrature.
 struct FaceGeometry
 {
   /// [point][coordinate]
   std::vector<double> positions;
-  /// The area of the face for each unit of area of the reference face.
-  std::vector<double> densities;
+  /// [point][column][row]
+  std::vector<double> jacobians;
 
   bool operator==(const FaceGeometry &other) const
   {
-    return positions == other.positions && densities == other.densities;
+    return positions == other.positions && jacobians == other.jacobians;
   }
+};
+
+/// A point of the face with this number, from its cell's Jacobian there.
+struct FacePoint
+{
+  FacePoint(int dim, int number, const double *jacobian);
+
+  /// The area of the face for each unit of area of the reference face.
+  double density;
+  /// Outward, of length 1.
+  std::array<double, 3> normal{};
+  /// [the face's axis][coordinate]: the gradient of each reference coordinate, along the face.
+  std::array<double, 6> slopes{};
 };
 
 /// A rank's faces on the boundary. Most problems have no term there, so their geometry is stored

@@ -110,6 +110,13 @@ void PointArray<Number>::copy_from(const PointArray<Source> &source)
 {
   if (std::is_same_v<Number, Source> && &source.order == &order)
     return order.backend.copy(data(), source.data(), sizeof(Number) * values.size());
+  copy_cells_from(source);
+}
+
+template <typename Number>
+template <typename Source>
+void PointArray<Number>::copy_cells_from(const PointArray<Source> &source)
+{
   HostArray<Index> same(order.places.size() + 1);
   std::iota(same.begin(), same.end(), 0);
   average_from(source, same);
@@ -121,6 +128,7 @@ template class PointArray<double>;
 #define LOBATTO_INSTANTIATE(Number, Source)                                                        \
   template void PointArray<Number>::average_from(const PointArray<Source> &,                       \
                                                  const HostArray<Index> &);                        \
+  template void PointArray<Number>::copy_cells_from(const PointArray<Source> &);                   \
   template void PointArray<Number>::copy_from(const PointArray<Source> &);
 LOBATTO_INSTANTIATE(float, float)
 LOBATTO_INSTANTIATE(float, double)

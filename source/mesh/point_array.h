@@ -46,6 +46,10 @@ public:
   template <typename Source>
   void copy_from(const PointArray<Source> &source);
 
+  /// The same for as many entries as this array has, without what lies in the source's padding.
+  template <typename Source>
+  void copy_cells_from(const PointArray<Source> &source);
+
   const ElementOrder &order;
   const Rule rule;
 

@@ -69,7 +69,7 @@ void append_levels(VCycle<Number> &cycle, AssembledLevels levels, ChebyshevData 
         is_last ? levels.last.layout : consecutive_layout(of_mesh, n_rows_of(levels.matrices[k]));
     cycle.stages.back().transfer = std::make_shared<AssembledTransfer<Number>>(
         upload_rows<Number>(finer, layout, std::exchange(levels.prolongations[k], {})));
-    cycle.add_vectors(*layout);
+    cycle.vectors.push_back(cycle.make_vectors(*layout));
     if (is_last)
       break;
     const auto matrix = upload_rows<Number>(layout, layout, std::exchange(levels.matrices[k], {}));

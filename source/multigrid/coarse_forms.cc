@@ -28,7 +28,10 @@ BoundaryIntegrand average_faces(const BoundaryIntegrand &fine, const FunctionSpa
                                 const HostArray<Index> &first_child)
 {
   const int face_dim = fine_space.dim() - 1;
-  const Size n_points = power(fine_space.basis.n_points(), face_dim);
+  const Size width = fine.n_entries;
+  const Size row_width = width * power(fine_space.basis.n_points(), face_dim);
+  const Size n_inputs = fine.traits(fine_space.dim()).n_inputs;
+  const Size n_slopes = fine.n_slopes(fine_space.dim());
 
   std::map<std::pair<Index, int>, std::vector<const double *>> children;
   for (Size k = 0; k < fine.faces.size(); ++k) {
@@ -39,16 +42,30 @@ BoundaryIntegrand average_faces(const BoundaryIntegrand &fine, const FunctionSpa
     of_face.resize(*next - *(next - 1) > 1 ? 1U << face_dim : 1);
     // The child's number within the face is its number in the cell, without the normal's bit.
     of_face[child % (1U << normal) + (child >> (normal + 1) << normal)] =
-        &fine.values[k * n_points];
+        &fine.values[k * row_width];
   }
 
-  BoundaryIntegrand coarse{fine.function};
-  for (const auto &[face, of_face] : children) {
+  BoundaryIntegrand coarse{fine.function, fine.n_entries, {}, {}, fine.time};
+  std::vector<double> weightless;
+  for (auto &[face, of_face] : children) {
+    // A child of another id adds nothing, but its inputs must make sense to the function.
+    const double *present = *std::max_element(of_face.begin(), of_face.end(), std::less());
+    weightless.assign(present, present + row_width);
+    for (Size i = 0; i < row_width; i += n_inputs)
+      weightless[i] = 0;
+    std::replace(of_face.begin(), of_face.end(), static_cast<const double *>(nullptr),
+                 static_cast<const double *>(weightless.data()));
+
     coarse.faces.push_back({face.first, face.second});
+    const int n_halves = of_face.size() > 1 ? 2 : 1;
     const Matrix overlap =
-        overlap_weights(coarse_space.basis.rule, fine_space.basis.rule, of_face.size() > 1 ? 2 : 1);
-    for (const double value : average_onto_coarse_points(overlap, face_dim, 1, of_face))
-      coarse.values.push_back(value * static_cast<double>(of_face.size()));
+        overlap_weights(coarse_space.basis.rule, fine_space.basis.rule, n_halves);
+    for (const double value : average_onto_coarse_points(overlap, face_dim, int(width), of_face)) {
+      const Size input = coarse.values.size() % n_inputs;
+      coarse.values.push_back(input == 0          ? value * static_cast<double>(of_face.size())
+                              : input <= n_slopes ? value / n_halves
+                                                  : value);
+    }
   }
   return coarse;
 }
@@ -58,7 +75,7 @@ Form<Number> average_form(const Form<FineNumber> &form, const FunctionSpace &fin
                           const FunctionSpace &coarse, const HostArray<Index> &first_child)
 {
   using Varies = typename CoefficientEntry<Number>::Varies;
-  Form<Number> result{{form.cells.function, {}}, {}, form.symmetric};
+  Form<Number> result{{form.cells.function, {}, form.cells.time}, {}, form.symmetric};
   for (const BoundaryIntegrand &integrand : form.boundary)
     result.boundary.push_back(average_faces(integrand, fine, coarse, first_child));
   std::map<const PointArray<FineNumber> *, std::shared_ptr<PointArray<Number>>> averaged;
@@ -75,6 +92,7 @@ Form<Number> average_form(const Form<FineNumber> &form, const FunctionSpace &fin
       }
       entry.by_point = array;
       entry.entry = source.entry;
+      entry.component_step = source.component_step;
     }
     result.cells.coefficients.push_back(std::move(entry));
   }

@@ -54,7 +54,8 @@ bool FloatLimits::resolve_softest_mode(VCycle<float> &cycle, const Size stage,
   std::vector<float> load(noise.size());
   for (Size i = 0; i < load.size(); ++i)
     load[i] = static_cast<float>(std::sqrt(diagonal[i]) * noise[i]);
-  space.backend().upload(cycle.vectors[stage].rhs.data(), load.data(), sizeof(float) * load.size());
+  space.backend().upload(cycle.vectors[stage]->rhs.data(), load.data(),
+                         sizeof(float) * load.size());
   const OnHost mode(space.backend(), cycle.run(stage), load.size());
   double energy = 0, weight = 0;
   for (Size i = 0; i < load.size(); ++i) {

@@ -1,6 +1,5 @@
 #include "multigrid/hierarchy.h"
 
-#include "base/fail.h"
 #include "solvers/chebyshev_set_up.h"
 
 namespace lobatto::internal
@@ -22,25 +21,18 @@ template <typename Number>
 void Hierarchy<Number>::update()
 {
   const PhaseSeconds before = phase_seconds();
-  std::unique_ptr<AnyCycle<Number>> next = std::move(current);
   matrix->require_symmetric("Multigrid");
-  if (!next)
-    next = options.level_precision == MultigridData::Precision::same_as_operator
-               ? make_scaled_cycle<Number, Number>(levels, options)
-               : make_scaled_cycle<Number, float>(levels, options);
-  if (!next->update(matrix->form())) {
+  std::unique_ptr<AnyCycle<Number>> next =
+      current ? current->successor()
+      : options.level_precision == MultigridData::Precision::same_as_operator
+          ? make_scaled_cycle<Number, Number>(levels, options)
+          : make_scaled_cycle<Number, float>(levels, options);
+  if (!next->build(matrix->form())) {
     next = make_scaled_cycle<Number, Number>(levels, options);
-    next->update(matrix->form());
+    next->build(matrix->form());
   }
   current = std::move(next);
   seconds = phase_seconds(before);
-}
-
-template <typename Number>
-AnyCycle<Number> &Hierarchy<Number>::cycle() const
-{
-  require(current != nullptr, "The last update of the Multigrid failed. Call update again.");
-  return *current;
 }
 
 template class Hierarchy<float>;

@@ -14,10 +14,10 @@ class Hierarchy
 public:
   Hierarchy(std::shared_ptr<const MatrixFreeOperator<Number>> matrix, const MultigridData &options);
 
+  /// Builds a new cycle beside the present one, which stays if that fails.
   void update();
 
-  /// Throws if the last `update` did.
-  AnyCycle<Number> &cycle() const;
+  AnyCycle<Number> &cycle() const { return *current; }
 
   const std::shared_ptr<const MatrixFreeOperator<Number>> matrix;
   /// Of the construction, or of the last update.

@@ -20,19 +20,20 @@ class ScaledCycle final : public AnyCycle<Number>
   using Vectors = typename CgPasses<Number>::Vectors;
 
 public:
-  ScaledCycle(const std::vector<Level> &levels, const MultigridData &options)
-      : finest(*levels[0].space), backend(finest.backend()), builder(levels, options),
-        cycle(builder.cycle),
+  ScaledCycle(const std::vector<Level> &levels, const MultigridData &options,
+              std::vector<LevelParts<StageNumber>> parts = {})
+      : levels(levels), options(options), finest(*levels[0].space), backend(finest.backend()),
+        builder(levels, options, std::move(parts)), cycle(builder.cycle),
         may_decline(!std::is_same_v<Number, StageNumber> &&
                     options.level_precision == MultigridData::Precision::automatic)
   {
   }
 
-  bool update(const Form<Number> &form) override
+  bool build(const Form<Number> &form) override { return builder.build(form, may_decline); }
+
+  std::unique_ptr<AnyCycle<Number>> successor() const override
   {
-    replay = nullptr;
-    n_cycles = 0;
-    return builder.update(form, may_decline);
+    return std::make_unique<ScaledCycle>(levels, options, builder.parts);
   }
 
   void apply(Number *dst, const Number *src) override
@@ -105,7 +106,7 @@ public:
 private:
   static constexpr int tolerated_exponent = 24;
 
-  StageNumber *rhs() { return cycle.vectors[0].rhs.data(); }
+  StageNumber *rhs() { return cycle.vectors[0]->rhs.data(); }
 
   void run()
   {
@@ -156,6 +157,8 @@ private:
     return finest.communicator().max(elapsed.count()) / n_repeats;
   }
 
+  const std::vector<Level> &levels;
+  MultigridData options;
   const FunctionSpace &finest;
   Backend &backend;
   StageBuilder<StageNumber> builder;

@@ -15,14 +15,17 @@ class AnyCycle : public CgPasses<Number>
 {
 public:
   /// As in `StageBuilder`. A cycle in a lower precision may decline, unless the options chose that.
-  virtual bool update(const Form<Number> &form) = 0;
+  virtual bool build(const Form<Number> &form) = 0;
+
+  /// A cycle that is still to be built, and shares what it can with this one.
+  virtual std::unique_ptr<AnyCycle> successor() const = 0;
 
   virtual void apply(Number *dst, const Number *src) = 0;
   virtual std::vector<LevelSummary> summary(bool measure_time) = 0;
 };
 
-/// It scales its input into the range of `StageNumber`. `levels` must outlive it, and it needs an
-/// `update` before its first use.
+/// It scales its input into the range of `StageNumber`. `levels` must outlive it, and it needs a
+/// `build` before its first use.
 template <typename Number, typename StageNumber>
 std::unique_ptr<AnyCycle<Number>> make_scaled_cycle(const std::vector<Level> &levels,
                                                     const MultigridData &options);

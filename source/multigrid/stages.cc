@@ -10,19 +10,25 @@
 namespace lobatto::internal
 {
 template <typename Number>
-StageBuilder<Number>::StageBuilder(const std::vector<Level> &levels, MultigridData given_options)
-    : levels(levels), options(std::move(given_options)),
+StageBuilder<Number>::StageBuilder(const std::vector<Level> &levels, MultigridData given_options,
+                                   std::vector<LevelParts<Number>> given_parts)
+    : parts(std::move(given_parts)), levels(levels), options(std::move(given_options)),
       operators(levels.size() - (is_for_dense_solver(levels.back(), options) ? 1 : 0)),
       bounds(levels.size()), bytes(levels.size() + 1)
 {
+  parts.resize(levels.size());
 }
 
 template <typename Number>
 template <typename FineNumber>
-bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_decline)
+bool StageBuilder<Number>::build(const Form<FineNumber> &form, const bool may_decline)
 {
+  // The finest level has a copy too, so that the cycle stays when the user's operator changes.
   for (Size level = 0; level < operators.size(); ++level)
-    accounted_to(level, [&] { update_operator(level, form_on<Number>(level, form)); });
+    accounted_to(bytes[level], [&] {
+      operators[level] = std::make_shared<MatrixFreeOperator<Number>>(levels[level].space,
+                                                                      form_on<Number>(level, form));
+    });
   const auto in_double = [&](const Size level) {
     return std::make_unique<MatrixFreeOperator<double>>(levels[level].space,
                                                         form_on<double>(level, form));
@@ -42,7 +48,6 @@ bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_d
   std::optional<FloatLimits> limits;
   if (may_decline && !limits.emplace(*last).hold_magnitudes())
     return false;
-  drop_unplanned_parts();
   plan = plan_stages(levels, operators, options);
   if (may_decline && plan.needs_double)
     return false;
@@ -53,9 +58,10 @@ bool StageBuilder<Number>::update(const Form<FineNumber> &form, const bool may_d
   }
   for (Size level = 0; level < plan.stages.size(); ++level) {
     bool fits = false;
-    accounted_to(level, [&] { fits = update_stage(level, may_decline); });
+    accounted_to(bytes[level], [&] { fits = add_stage(level, may_decline); });
     if (!fits)
       return false;
+    add_vectors(level);
   }
   add_end(*last);
   if constexpr (std::is_same_v<Number, float>)
@@ -74,48 +80,29 @@ Form<Target> StageBuilder<Number>::form_on(const Size level, const Form<FineNumb
                               levels[level]);
 }
 
-/// The finest level has a copy too, so that the cycle stays as it is when the user's operator
-/// changes.
-template <typename Number>
-void StageBuilder<Number>::update_operator(const Size level, Form<Number> form)
-{
-  if (operators[level])
-    return operators[level]->replace_form(std::move(form));
-  operators[level] =
-      std::make_shared<MatrixFreeOperator<Number>>(levels[level].space, std::move(form));
-}
-
 template <typename Number>
 void StageBuilder<Number>::add_transfers()
 {
   const PhaseScope phase(Phase::transfers);
-  for (Size level = transfers.size(); level + 1 < levels.size(); ++level)
-    accounted_to(level, [&] {
-      transfers.push_back(make_transfer<Number>(*levels[level].space, levels[level + 1]));
-    });
+  for (Size level = 0; level + 1 < levels.size(); ++level)
+    if (LevelParts<Number> &own = parts[level]; !own.transfer)
+      accounted_to(own.bytes, [&] {
+        own.transfer = make_transfer<Number>(*levels[level].space, levels[level + 1]);
+      });
 }
 
-/// Leaves the operators and the transfers, which any plan can use.
 template <typename Number>
-void StageBuilder<Number>::drop_unplanned_parts()
+void StageBuilder<Number>::add_vectors(const Size level)
 {
-  const Size n_stages = plan.stages.size();
-  accounted_to(levels.size(), [&] {
-    cycle.coarse_solver.reset();
-    cycle.stages.resize(n_stages);
-    cycle.vectors.resize(n_stages);
-    if (n_stages > 0)
-      cycle.stages.back().transfer.reset();
-  });
-  for (Size level = n_stages; level-- > 0;)
-    accounted_to(level, [&] {
-      cycle.stages.pop_back();
-      cycle.vectors.pop_back();
-    });
+  LevelParts<Number> &own = parts[level];
+  if (!own.vectors)
+    accounted_to(own.bytes,
+                 [&] { own.vectors = cycle.make_vectors(*levels[level].space->layout()); });
+  cycle.vectors.push_back(own.vectors);
 }
 
 template <typename Number>
-bool StageBuilder<Number>::update_stage(const Size level, const bool may_decline)
+bool StageBuilder<Number>::add_stage(const Size level, const bool may_decline)
 {
   const PhaseScope phase(Phase::diagonals);
   const std::shared_ptr<MatrixFreeOperator<Number>> &matrix = operators[level];
@@ -128,19 +115,19 @@ bool StageBuilder<Number>::update_stage(const Size level, const bool may_decline
       make_level_smoother(matrix, std::move(diagonal), choice.smoothing, choice.chebyshev);
   bounds[level] = interval;
   cycle.stages.push_back(
-      {matrix, std::move(smoother), level < plan.last_level() ? transfers[level] : nullptr});
-  cycle.add_vectors(*matrix->range);
+      {matrix, std::move(smoother), level < plan.last_level() ? parts[level].transfer : nullptr});
   return true;
 }
 
 template <typename Number>
 void StageBuilder<Number>::add_end(MatrixFreeOperator<double> &last)
 {
-  accounted_to(levels.size(), [&] {
-    if (plan.end == StagePlan::End::dense) {
-      cycle.add_vectors(*last.range);
+  if (plan.end == StagePlan::End::dense)
+    add_vectors(plan.last_level());
+  accounted_to(bytes.back(), [&] {
+    if (plan.end == StagePlan::End::dense)
       cycle.coarse_solver = make_direct_solver<Number>(coarse_system(last));
-    } else
+    else
       append_levels(cycle,
                     plan.fibres ? std::exchange(plan.fibres, nullptr)->coarsen(last)
                                 : coarsen_algebraically(last, last_algebraic_size(options)),
@@ -149,12 +136,13 @@ void StageBuilder<Number>::add_end(MatrixFreeOperator<double> &last)
 }
 
 template <typename Number>
-void StageBuilder<Number>::accounted_to(const Size level, const std::function<void()> &work)
+void StageBuilder<Number>::accounted_to(std::size_t &account,
+                                        const std::function<void()> &work) const
 {
   const Backend &backend = levels[0].space->backend();
   const std::size_t before = backend.allocated_bytes();
   work();
-  bytes[level] += backend.allocated_bytes() - before;
+  account += backend.allocated_bytes() - before;
 }
 
 template <typename Number>
@@ -175,7 +163,8 @@ std::vector<LevelSummary> StageBuilder<Number>::summary() const
         levels[level].gathering ? levels[level].spread->device_bytes() : 0;
     // Levels that only another plan would use count toward the last row.
     LevelSummary &row = rows[std::min(level, rows.size() - 1)];
-    row.bytes += ranks.sum(std::uint64_t(space.device_bytes() + of_spread + bytes[level]));
+    row.bytes += ranks.sum(
+        std::uint64_t(space.device_bytes() + of_spread + bytes[level] + parts[level].bytes));
     if (level >= rows.size())
       continue;
     row.degree = space.basis.degree();
@@ -213,7 +202,7 @@ std::vector<LevelSummary> StageBuilder<Number>::summary() const
 
 template class StageBuilder<float>;
 template class StageBuilder<double>;
-template bool StageBuilder<float>::update(const Form<float> &, bool);
-template bool StageBuilder<float>::update(const Form<double> &, bool);
-template bool StageBuilder<double>::update(const Form<double> &, bool);
+template bool StageBuilder<float>::build(const Form<float> &, bool);
+template bool StageBuilder<float>::build(const Form<double> &, bool);
+template bool StageBuilder<double>::build(const Form<double> &, bool);
 } // namespace lobatto::internal

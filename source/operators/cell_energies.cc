@@ -37,6 +37,7 @@ Buffer<CellEnergy> probe_cells(const FunctionSpace &space, const CellIntegrand<N
   LinearProbe probe{
       values.data(), 0, space.numbering.n_nodes, n_components, Index(traits.n_components), 0};
   ElementIntegral<Number> integral(space.cells, *integrand.function, integrand.coefficients);
+  integral.time = integrand.time;
   for (Size batch = 0; batch < order.batches.size(); ++batch)
     integral.launcher(batch, ElementTask::product);
   for (Size batch = 0; batch < order.batches.size(); ++batch)

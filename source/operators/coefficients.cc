@@ -82,16 +82,7 @@ template <typename Number, typename Other>
 void copy_points(const Source::AtPoints<Other> &source, const FunctionSpace &space,
                  PointArray<Number> &target)
 {
-  const FunctionSpace &other = *source.space;
-  other.require_current();
-  require(&other.backend() == &space.backend() &&
-              other.communicator().crew() == space.communicator().crew(),
-          "A coefficient lives on another device.");
-  require(have_same_cells(other.user_mesh(), space.user_mesh()),
-          "A coefficient belongs to a space on another mesh.");
-  require(
-      other.basis.rule.points == space.basis.rule.points,
-      "A coefficient belongs to a space with another quadrature. Give both spaces the same one.");
+  require_same_points(*source.space, space);
   target.copy_from(*source.array);
   require_finite<Number>(largest_magnitude(target));
 }
@@ -157,36 +148,6 @@ std::vector<CoefficientEntry<Number>> evaluate_by_cell(const Source &source,
     entries[0].by_cell[cell] = require_finite<Number>(value_on_cell(source, mesh.user, cell, 0));
   return entries;
 }
-
-void append_faces(const Source &source, const FunctionSpace &space, const unsigned int boundary_id,
-                  BoundaryIntegrand &integrand)
-{
-  require_dimension(source, space);
-  require(is_constant_on_cells(source) || std::holds_alternative<Source::Formula>(source.data),
-          "A boundary term cannot take values at the cells' points. Give a number or a function.");
-  require(source.n_entries == 1 || source.n_entries == integrand.n_entries,
-          "The data for boundary id ", boundary_id, " has ", source.n_entries, " entries, not ",
-          integrand.n_entries, ".");
-
-  const Mesh &mesh = space.user_mesh();
-  std::vector<ShapeSampler> samplers;
-  for (int number = 0; number < 2 * mesh.dim; ++number)
-    samplers.emplace_back(mesh.shapes, space.basis.rule, number);
-  const Size n_points = power(space.basis.n_points(), space.dim() - 1);
-  std::vector<double> values(n_points * source.n_entries);
-  for (Size k = 0; k < mesh.boundary.faces.size(); ++k) {
-    if (mesh.boundary.ids[k] != boundary_id)
-      continue;
-    const Face face = integrand.faces.emplace_back(mesh.boundary.faces[k]);
-    const FaceGeometry geometry = mesh.boundary.geometry(k, samplers[face.number]);
-    evaluate<double>(
-        source, mesh.user, face.cell, [&] { return geometry.positions; }, values);
-    for (Size point = 0; point < n_points; ++point)
-      for (Index entry = 0; entry < integrand.n_entries; ++entry)
-        integrand.values.push_back(geometry.densities[point] *
-                                   values[point * source.n_entries + entry % source.n_entries]);
-  }
-}
 } // namespace
 
 template <typename Number>
@@ -209,22 +170,49 @@ std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source,
   return entries;
 }
 
-void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
-                          BoundaryIntegrand &integrand)
+template <typename Number>
+std::vector<CoefficientEntry<Number>> positions_on_cells(const FunctionSpace &space)
 {
-  if (sources.empty())
-    return;
   const PhaseScope phase(Phase::coefficients);
-  const auto &ids = space.user_mesh().boundary.ids;
-  for (const auto &[id, source] : sources)
-    require(space.communicator().any(std::find(ids.begin(), ids.end(), id) != ids.end()),
-            "The mesh has no face with boundary id ", id, ".");
-  space.communicator().agree([&] {
-    for (const auto &[id, source] : sources)
-      append_faces(*source, space, id, integrand);
-  });
-  if (space.origin)
-    gather_faces(integrand, space.origin->gathering);
+  auto &known = std::get<std::shared_ptr<const PointArray<Number>>>(space.point_positions);
+  const Source::Formula identity = [](const auto &positions, auto &values) { values = positions; };
+  if (!known)
+    known = evaluate_at_points<Number>({Index(space.dim()), 0, identity}, space);
+  return entries_of(known);
+}
+
+void evaluate_on_face(const Source &source, const FunctionSpace &space, const Index cell,
+                      const std::vector<double> &positions, std::vector<double> &values)
+{
+  require_dimension(source, space);
+  require(is_constant_on_cells(source) || std::holds_alternative<Source::Formula>(source.data),
+          "A boundary term cannot take values at the cells' points. Give a number or a function.");
+  values.resize(positions.size() / space.dim() * source.n_entries);
+  evaluate<double>(
+      source, space.user_mesh().user, cell,
+      [&]() -> const std::vector<double> & { return positions; }, values);
+}
+
+void evaluate_anywhere(const Source &source, const FunctionSpace &space,
+                       const std::vector<double> &positions, std::vector<double> &values)
+{
+  require(std::holds_alternative<Source::Constants>(source.data) ||
+              std::holds_alternative<Source::Formula>(source.data),
+          "Boundary values cannot go by cell or by point. Give a number, a tensor or a function.");
+  evaluate_on_face(source, space, no_index, positions, values);
+}
+
+void require_same_points(const FunctionSpace &other, const FunctionSpace &space)
+{
+  other.require_current();
+  require(&other.backend() == &space.backend() &&
+              other.communicator().crew() == space.communicator().crew(),
+          "A coefficient lives on another device.");
+  require(have_same_cells(other.user_mesh(), space.user_mesh()),
+          "A coefficient belongs to a space on another mesh.");
+  require(
+      other.basis.rule.points == space.basis.rule.points,
+      "A coefficient belongs to a space with another quadrature. Give both spaces the same one.");
 }
 
 template <typename Number>
@@ -255,6 +243,7 @@ bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &entries, c
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &,                 \
                                                                    const FunctionSpace &, bool);   \
+  template std::vector<CoefficientEntry<Number>> positions_on_cells(const FunctionSpace &);        \
   template bool is_symmetric_tensor(const std::vector<CoefficientEntry<Number>> &, int);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)

@@ -41,6 +41,8 @@ struct CoefficientSource
       data;
 };
 
+using SharedSource = std::shared_ptr<const CoefficientSource>;
+
 /// One entry for each of the source's, all `at_points` or else as compact as they can be. Throws if
 /// one is not finite. Collective.
 template <typename Number>
@@ -48,13 +50,20 @@ std::vector<CoefficientEntry<Number>> evaluate_on_cells(const CoefficientSource 
                                                         const FunctionSpace &space,
                                                         bool at_points = false);
 
-/// By boundary id.
-using BoundarySources = std::vector<std::pair<unsigned int, const CoefficientSource *>>;
+/// An entry for each coordinate of the points. The space keeps them. Collective.
+template <typename Number>
+std::vector<CoefficientEntry<Number>> positions_on_cells(const FunctionSpace &space);
 
-/// Adds the faces with these ids, each of which some rank must have. A scalar fills all of
-/// `integrand.n_entries`. Collective.
-void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
-                          BoundaryIntegrand &integrand);
+/// [point][entry], at these positions on a face of one of the user's cells.
+void evaluate_on_face(const CoefficientSource &source, const FunctionSpace &space, Index cell,
+                      const std::vector<double> &positions, std::vector<double> &values);
+
+/// The same for a number, a tensor or a function, anywhere.
+void evaluate_anywhere(const CoefficientSource &source, const FunctionSpace &space,
+                       const std::vector<double> &positions, std::vector<double> &values);
+
+/// Throws unless a field on `other` can be a coefficient on `space`.
+void require_same_points(const FunctionSpace &other, const FunctionSpace &space);
 
 /// Whether the first dim² entries are a symmetric tensor everywhere, up to round-off.
 template <typename Number>

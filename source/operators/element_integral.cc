@@ -23,7 +23,7 @@ void ElementIntegral<Number>::set_coefficients(
   views.clear();
   by_element.clear();
   by_point.clear();
-  const Size n_read = function.traits(elements->order.dim).n_coefficients;
+  const Size n_read = function.traits(elements->order.dim).n_inputs;
   for (Size k = 0; k < std::min(n_read, coefficients.size()); ++k) {
     const CoefficientEntry<Number> &entry = coefficients[k];
     CoefficientView<Number> view{nullptr, static_cast<Number>(entry.constant),
@@ -33,9 +33,15 @@ void ElementIntegral<Number>::set_coefficients(
       view.data = by_element.emplace_back(elements->order.arrange(value, Number(0))).data();
     } else if (entry.varies == Varies::by_point) {
       view.data = by_point.emplace_back(entry.by_point)->data(entry.entry);
-      view.component_stride = coefficients.size() > n_read ? n_read * entry.by_point->stride() : 0;
+      view.component_stride =
+          (coefficients.size() > n_read ? n_read : entry.component_step) * entry.by_point->stride();
     }
     views.push_back(view);
+  }
+  if (views.size() > n_near_inputs) {
+    far_views = {elements->order.backend,
+                 std::vector<CoefficientView<Number>>(views.begin() + n_near_inputs, views.end())};
+    views.resize(n_near_inputs);
   }
 }
 
@@ -47,11 +53,11 @@ ElementWork<Number> ElementIntegral<Number>::work(const Size batch, const Elemen
   work.lists = elements->template lists<Number>(batch, range.offset, range.count);
   work.geometry_size = geometries[batch]->size;
   work.geometry = geometries[batch]->data.data() + Size(range.offset) * work.geometry_size;
-  for (Size k = 0; k < views.size(); ++k) {
-    CoefficientView<Number> &view = work.coefficients[k] = views[k];
-    if (view.data != nullptr)
-      view.data += place * (view.per_point ? elements->n_points() : 1);
-  }
+  for (Size k = 0; k < views.size(); ++k)
+    work.near_inputs[k] = views[k].from(place, elements->n_points());
+  work.far_inputs = far_views.data();
+  work.first_place = place;
+  work.time = static_cast<Number>(time);
   work.weighted = true;
   return work;
 }
@@ -76,6 +82,19 @@ const Launcher<ElementWork, Number> &ElementIntegral<Number>::launcher(const Siz
   if (!known)
     known = element_kernel<Number>(elements->order.backend, spec(batch, task), elements->basis);
   return known;
+}
+
+template <typename Number>
+void ElementIntegral<Number>::store_at_points(const LocalVector<const Number> &field,
+                                              Number *results, const bool weighted)
+{
+  run(ElementTask::to_points, [&](ElementWork<Number> &work, const Size place) {
+    work.plain_indices = elements->plain_indices() + place * elements->n_element_dofs();
+    work.source = field;
+    work.point_output = results + place * elements->n_points();
+    work.point_stride = elements->order.n_places * elements->n_points();
+    work.weighted = weighted;
+  });
 }
 
 template class ElementIntegral<float>;

@@ -19,8 +19,8 @@ public:
                   const std::vector<CoefficientEntry<Number>> &coefficients,
                   bool integrated = true);
 
-  /// Allocates only for coefficients that vary by cell. They may vary by point only if the first
-  /// ones did, or were none.
+  /// Allocates only for many coefficients, or for those that vary by cell. They may vary by point
+  /// only if the first ones did, or were none.
   void set_coefficients(const std::vector<CoefficientEntry<Number>> &coefficients);
 
   Size n_batches() const { return elements->order.batches.size(); }
@@ -55,7 +55,12 @@ public:
       run(batch, task, Part::whole, complete);
   }
 
+  /// Stores the function's results for a field as it is stored. The arrays of their entries start
+  /// at `results`.
+  void store_at_points(const LocalVector<const Number> &field, Number *results, bool weighted);
+
   const std::shared_ptr<const ElementSet> elements;
+  double time = 0;
 
 private:
   const PointFunction &function;
@@ -64,6 +69,7 @@ private:
 
   bool may_vary_by_point;
   std::vector<CoefficientView<Number>> views;
+  Buffer<CoefficientView<Number>> far_views;
   // What the views point to.
   std::vector<Buffer<Number>> by_element;
   std::vector<std::shared_ptr<const PointArray<Number>>> by_point;

@@ -32,6 +32,8 @@ public:
       integral.launcher(batch, ElementTask::product);
   }
 
+  void set_time(const double time) override { integral.time = time; }
+
   void add_product(const Part part, bool /*fused*/, const LocalVector<const Number> &source,
                    const Destination<Number> &destination) override
   {
@@ -164,8 +166,11 @@ std::unique_ptr<Term<Number>> make_boundary_term(const FunctionSpace &space,
   array->upload([&](const Index face, double *row) {
     std::copy_n(&integrand.values[face * array->row_width()], array->row_width(), row);
   });
-  return std::make_unique<ElementTerm<Number>>(space.restriction, faces, *integrand.function,
-                                               entries_of<Number>(array));
+  auto term = std::make_unique<ElementTerm<Number>>(space.restriction, faces, *integrand.function,
+                                                    entries_of<Number>(array));
+  term->set_time(integrand.time);
+  term->prepare_products();
+  return term;
 }
 } // namespace
 
@@ -182,6 +187,7 @@ Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form)
     term->prepare_products();
     terms.push_back(std::move(term));
   }
+  terms[0]->set_time(form.cells.time);
   for (const BoundaryIntegrand &integrand : form.boundary)
     if (!integrand.faces.empty())
       terms.push_back(make_boundary_term<Number>(space, integrand));

@@ -27,6 +27,8 @@ struct CoefficientEntry
   std::shared_ptr<const PointArray<Number>> by_point = nullptr;
   /// Which entry of `by_point`.
   Index entry = 0;
+  /// For scalar physics on several components: how many entries further that of the next lies.
+  Index component_step = 0;
 };
 
 /// An entry for each of the array's.
@@ -46,18 +48,31 @@ template <typename Number>
 struct CellIntegrand
 {
   const PointFunction *function = nullptr;
+  /// All its inputs.
   std::vector<CoefficientEntry<Number>> coefficients;
+  double time = 0;
 };
 
-/// A scalar point function with one coefficient, on some boundary faces.
+/// A point function on the reference faces of some boundary faces. Its first coefficient has the
+/// faces' density as a factor.
 struct BoundaryIntegrand
 {
   const PointFunction *function = nullptr;
-  /// 1, or one for each component.
+  /// Its inputs; for scalar physics perhaps once for each component.
   Index n_entries = 1;
   std::vector<Face> faces = {};
-  /// The coefficient times the faces' density, [face][point][entry].
+  /// [face][point][entry]
   std::vector<double> values = {};
+  double time = 0;
+
+  /// `dim` is that of the cells.
+  const PointTraits &traits(const int dim) const { return function->traits(larger(1, dim - 1)); }
+
+  /// How many inputs after the first are gradients of the face's own coordinates: see `OnFace`.
+  int n_slopes(const int dim) const
+  {
+    return traits(dim).reads_gradient || traits(dim).tests_gradient ? (dim - 1) * dim : 0;
+  }
 };
 
 /// A sum of integrals, with their coefficients evaluated on a space. All ranks have the same ones,
@@ -67,7 +82,7 @@ struct Form
 {
   CellIntegrand<Number> cells;
   std::vector<BoundaryIntegrand> boundary = {};
-  /// Both the point function and the coefficients' values allow it.
+  /// Both the point function on the cells and its coefficients' values allow it.
   bool symmetric = false;
 };
 } // namespace lobatto::internal

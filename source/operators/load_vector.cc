@@ -1,68 +1,37 @@
 #include "operators/load_vector.h"
 
-#include "backend/elementwise/vector_entries.h"
-#include "backend/loops.h"
 #include "base/fail.h"
 #include "physics/functions.h"
 
-#include <cmath>
-
 namespace lobatto::internal
 {
-namespace
-{
-/// dst = -Cᵀ K inhomogeneities
 template <typename Number>
-void lift(MatrixFreeOperator<Number> &matrix, const LoadData &load, Number *dst)
+void lift(MatrixFreeOperator<Number> &matrix, const DeviceInhomogeneities &inhomogeneities,
+          Number *dst)
 {
   const FunctionSpace &space = *matrix.space;
-  if (!space.communicator().any(!load.inhomogeneities->empty()))
+  if (inhomogeneities.are_zero())
     return space.backend().set_zero(dst, sizeof(Number) * space.n_owned());
   matrix.require_linear("A right-hand side with boundary values");
-  Buffer<Number> field;
-  space.communicator().agree([&] {
-    std::vector<Index> dofs;
-    std::vector<Number> values;
-    for (const auto &[dof, value] : *load.inhomogeneities) {
-      require(std::isfinite(value), "The inhomogeneity of DoF ", space.numbering.dofs.name(dof),
-              " is not finite.");
-      dofs.push_back(dof);
-      values.push_back(static_cast<Number>(-value));
-    }
-    Backend &backend = space.backend();
-    const std::vector<Index> positions =
-        entries_at(backend, space.restriction.positions().data(), dofs);
-    field = Buffer<Number>::zeros(backend, space.n_owned());
-    for_each(backend, values.size(),
-             Scatter<Number>{field.data(), OnDevice(backend, values).data(),
-                             OnDevice(backend, positions).data()});
-  });
+  Buffer<Number> field = space.layout()->template allocate<Number>();
+  field.set_zero();
+  inhomogeneities.add_to(field.data(), -1);
   matrix.evaluate_residual(dst, field.data());
 }
 
 template <typename Number>
-Form<Number> form_of(const LoadData &load, const FunctionSpace &space)
+void add_load(const FunctionSpace &space, const CoefficientSource &source,
+              const BoundarySources &fluxes, Number *dst)
 {
-  const PointFunction *given = &point_function<physics::Source>();
-  BoundaryIntegrand fluxes{given, space.numbering.n_components};
-  CellIntegrand<Number> source{
-      given, evaluate_on_cells<Number>(*load.source, space, load.source->n_entries > 1)};
-  evaluate_on_boundary(load.fluxes, space, fluxes);
-  return {std::move(source), {std::move(fluxes)}};
-}
-} // namespace
-
-template <typename Number>
-void compute_load_vector(MatrixFreeOperator<Number> &matrix, const LoadData &load, Number *dst)
-{
-  const FunctionSpace &space = *matrix.space;
   space.require_current();
-  const Index n_components = space.numbering.n_components, n_entries = load.source->n_entries;
-  require(n_entries == 1 || n_entries == n_components, "The source has ", n_entries,
-          " entries, but the space has ", n_components, " components.");
+  const Index n_components = space.numbering.n_components;
+  require(source.n_entries == 1 || source.n_entries == n_components, "The source has ",
+          source.n_entries, " entries, but the space has ", n_components, " components.");
 
-  const Form<Number> form = form_of<Number>(load, space);
-  lift(matrix, load, dst);
+  const PointFunction *given = &point_function<physics::Source>();
+  Form<Number> form{{given, evaluate_on_cells<Number>(source, space, source.n_entries > 1)},
+                    {{given, n_components}}};
+  evaluate_on_boundary(fluxes, space, form.boundary[0]);
   const auto halo = space.communicator().agree_on(
       [&] { return std::make_unique<Halo<Number>>(space.restriction); });
   halo->collect(dst, [&](const LocalVector<Number> &sums) {
@@ -71,6 +40,11 @@ void compute_load_vector(MatrixFreeOperator<Number> &matrix, const LoadData &loa
   });
 }
 
-template void compute_load_vector(MatrixFreeOperator<float> &, const LoadData &, float *);
-template void compute_load_vector(MatrixFreeOperator<double> &, const LoadData &, double *);
+#define LOBATTO_INSTANTIATE(Number)                                                                \
+  template void lift(MatrixFreeOperator<Number> &, const DeviceInhomogeneities &, Number *);       \
+  template void add_load(const FunctionSpace &, const CoefficientSource &,                         \
+                         const BoundarySources &, Number *);
+LOBATTO_INSTANTIATE(float)
+LOBATTO_INSTANTIATE(double)
+#undef LOBATTO_INSTANTIATE
 } // namespace lobatto::internal

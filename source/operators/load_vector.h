@@ -1,21 +1,19 @@
 #pragma once
 
-#include "operators/coefficients.h"
+#include "operators/boundary_integrands.h"
 #include "operators/matrix_free_operator.h"
-
-#include <utility>
-#include <vector>
 
 namespace lobatto::internal
 {
-struct LoadData
-{
-  const CoefficientSource *source;
-  BoundarySources fluxes;
-  const Numbering::Inhomogeneities *inhomogeneities;
-};
+// Both are collective.
 
-/// dst = Cᵀ (load - K inhomogeneities). Collective.
+/// dst = -Cᵀ K inhomogeneities
 template <typename Number>
-void compute_load_vector(MatrixFreeOperator<Number> &matrix, const LoadData &load, Number *dst);
+void lift(MatrixFreeOperator<Number> &matrix, const DeviceInhomogeneities &inhomogeneities,
+          Number *dst);
+
+/// dst += Cᵀ load
+template <typename Number>
+void add_load(const FunctionSpace &space, const CoefficientSource &source,
+              const BoundarySources &fluxes, Number *dst);
 } // namespace lobatto::internal

@@ -50,17 +50,36 @@ void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
 }
 
 template <typename Number>
+void MatrixFreeOperator<Number>::set_time(const double time)
+{
+  current_form.cells.time = time;
+  for (BoundaryIntegrand &integrand : current_form.boundary)
+    integrand.time = time;
+  for (const auto &term : current_terms)
+    term->set_time(time);
+}
+
+template <typename Number>
 void MatrixFreeOperator<Number>::require_linear(const char *user) const
 {
   space->require_current();
-  require(traits().linear, user, " needs linear physics, but the point function ",
-          form().cells.function->name, " is not linear. Use evaluate_residual.");
+  const auto check = [&](const PointFunction &function, const PointTraits &of_function) {
+    require(of_function.linear, user, " needs linear physics, but the point function ",
+            function.name, " is not linear. Use evaluate_residual, or the physics' jacobian_at.");
+  };
+  check(*form().cells.function, traits());
+  for (const BoundaryIntegrand &integrand : form().boundary)
+    check(*integrand.function, integrand.traits(space->dim()));
 }
 
 template <typename Number>
 void MatrixFreeOperator<Number>::require_symmetric(const char *user) const
 {
   require_linear(user);
+  for (const BoundaryIntegrand &integrand : form().boundary)
+    require(integrand.traits(space->dim()).symmetric, user,
+            " needs a symmetric operator, but the boundary term ", integrand.function->name,
+            " is not symmetric.");
   require(form().symmetric, user, " needs a symmetric operator, but the physics ",
           form().cells.function->name, " or its coefficient is not symmetric.");
 }

@@ -21,6 +21,8 @@ public:
   /// If it throws, the operator is unchanged.
   void replace_form(Form<Number> form);
 
+  void set_time(double time);
+
   const Form<Number> &form() const { return current_form; }
   const Terms<Number> &terms() const { return current_terms; }
   const PointTraits &traits() const { return current_form.cells.function->traits(space->dim()); }

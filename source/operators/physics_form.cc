@@ -4,28 +4,87 @@
 #include "physics/declared_traits.h"
 #include "physics/functions.h"
 
+#include <iterator>
+
 namespace lobatto::internal
 {
 namespace
 {
-void require_fit(const PhysicsData &physics, const FunctionSpace &space)
+void require_fit(const PointFunction &function, const std::vector<SharedSource> &coefficients,
+                 const bool on_boundary, const FunctionSpace &space)
 {
-  const char *name = physics.function->name;
-  const PointTraits &traits = physics.function->traits(space.dim());
+  const char *name = function.name;
+  const PointTraits &traits = function.traits(space.dim());
+  require(traits.n_components > 0, "The physics ", name, " was not compiled for ", space.dim(),
+          "D. See the DIMENSIONS of lobatto_add_physics.");
+  require(traits.on_boundary == on_boundary, "The physics ", name,
+          on_boundary ? " goes to with_boundary, but does not declare on_boundary."
+                      : " declares on_boundary, so it goes to with_boundary.");
   require(traits.n_components == 1 || Index(traits.n_components) == space.numbering.n_components,
           "The physics ", name, " has ", traits.n_components, " components, but the space has ",
           space.numbering.n_components, ".");
-  require(traits.n_coefficients <= max_coefficients, "The physics ", name, " has ",
-          traits.n_coefficients, " coefficients, but the limit is ", max_coefficients, ".");
   unsigned int n_given = 0;
-  for (const CoefficientSource *coefficient : physics.coefficients)
+  for (const SharedSource &coefficient : coefficients)
     n_given += coefficient->n_entries;
   require(n_given == Index(traits.n_coefficients), "The physics ", name, " takes ",
           traits.n_coefficients, " coefficient entries in ", space.dim(), "D, but got ", n_given,
           ".");
-  require_true_traits(*physics.function, space.dim());
+  require_true_traits(function, space.dim());
+}
+
+/// In the order of `Point`, and then of `Derivative`.
+template <typename Number>
+std::vector<CoefficientEntry<Number>> inputs_on_cells(const PhysicsData &physics,
+                                                      const FunctionSpace &space)
+{
+  std::vector<CoefficientEntry<Number>> inputs;
+  const auto append = [&](std::vector<CoefficientEntry<Number>> entries) {
+    std::move(entries.begin(), entries.end(), std::back_inserter(inputs));
+  };
+  const PointTraits &traits = physics.function->traits(space.dim());
+  for (const SharedSource &coefficient : physics.coefficients)
+    append(evaluate_on_cells<Number>(*coefficient, space));
+  if (traits.reads_position)
+    append(positions_on_cells<Number>(space));
+  if (physics.state)
+    append(evaluate_on_cells<Number>(*physics.state, space));
+
+  const auto append_field = [&](const SharedSource &source, const Index per_component) {
+    if (!source)
+      return;
+    require(source->n_entries == per_component * space.numbering.n_components,
+            "The field of jacobian_at has ", source->n_entries / per_component,
+            " components, but the operator's space has ", space.numbering.n_components, ".");
+    auto entries = evaluate_on_cells<Number>(*source, space);
+    entries.resize(per_component * traits.n_components);
+    for (CoefficientEntry<Number> &entry : entries)
+      entry.component_step = per_component;
+    append(std::move(entries));
+  };
+  append_field(physics.field_values, 1);
+  append_field(physics.field_gradients, space.dim());
+  return inputs;
 }
 } // namespace
+
+void require_fit(const PhysicsData &physics, const FunctionSpace &space)
+{
+  require_fit(*physics.function, physics.coefficients, false, space);
+  for (const BoundaryPhysics &term : physics.boundary) {
+    require_fit(*term.function, term.coefficients, true, space);
+    require(!term.field ||
+                term.field->space->numbering.n_components == space.numbering.n_components,
+            "The field of jacobian_at and the operator's space differ in their components.");
+  }
+  const char *name = physics.function->name;
+  const PointTraits &traits = physics.function->traits(space.dim());
+  const Index n_given = physics.state ? physics.state->n_entries : 0;
+  require(n_given == Index(traits.n_states), "The physics ", name, " has ", traits.n_states,
+          " states at each point, but with_state gave it ", n_given, ".");
+  require(n_given == 0 || Index(traits.n_components) == space.numbering.n_components,
+          "The physics ", name, " has a state, so it cannot act on each of ",
+          space.numbering.n_components, " components alone.");
+}
 
 template <typename Number>
 Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &space)
@@ -34,14 +93,16 @@ Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &s
   space.communicator().agree([&] { require_fit(physics, space); });
 
   const PointTraits &traits = physics.function->traits(space.dim());
-  Form<Number> form{{physics.function, {}}};
-  for (const CoefficientSource *coefficient : physics.coefficients)
-    for (auto &entry : evaluate_on_cells<Number>(*coefficient, space))
-      form.cells.coefficients.push_back(std::move(entry));
+  Form<Number> form{{&physics.on_cells(), inputs_on_cells<Number>(physics, space), physics.time}};
   if (!physics.robin_coefficients.empty()) {
+    BoundarySources sources;
+    for (const auto &[id, alpha] : physics.robin_coefficients)
+      sources.emplace_back(id, alpha.get());
     form.boundary.push_back({&point_function<physics::Mass>()});
-    evaluate_on_boundary(physics.robin_coefficients, space, form.boundary.back());
+    evaluate_on_boundary(sources, space, form.boundary.back());
   }
+  for (const BoundaryPhysics &term : physics.boundary)
+    form.boundary.emplace_back(evaluate_on_boundary(term, space)).time = physics.time;
   bool symmetric = traits.symmetric;
   space.communicator().agree([&] {
     if (symmetric && traits.symmetric_if_tensor_is) {

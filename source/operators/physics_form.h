@@ -1,8 +1,8 @@
 #pragma once
 
-#include "operators/coefficients.h"
+#include "operators/boundary_integrands.h"
 
-#include <utility>
+#include <map>
 #include <vector>
 
 namespace lobatto::internal
@@ -11,11 +11,26 @@ namespace lobatto::internal
 struct PhysicsData
 {
   const PointFunction *function;
-  std::vector<const CoefficientSource *> coefficients = {};
-  BoundarySources robin_coefficients = {};
+  std::vector<SharedSource> coefficients = {};
+  SharedSource state = nullptr;
+  double time = 0;
+
+  /// The term on the cells is the derivative of `function`, at a field that has these values and
+  /// gradients, as far as it reads them.
+  bool is_jacobian = false;
+  SharedSource field_values = nullptr, field_gradients = nullptr;
+
+  /// By boundary id.
+  std::map<unsigned int, SharedSource> robin_coefficients = {};
+  std::vector<BoundaryPhysics> boundary = {};
+
+  const PointFunction &on_cells() const { return is_jacobian ? *function->derivative : *function; }
 };
 
-/// Throws unless the physics fits the space. Collective.
+/// Throws unless the physics fits the space.
+void require_fit(const PhysicsData &physics, const FunctionSpace &space);
+
+/// Throws if it does not. Collective.
 template <typename Number>
 Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &space);
 } // namespace lobatto::internal

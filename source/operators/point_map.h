@@ -13,7 +13,9 @@ template <typename Number>
 class PointMap
 {
 public:
-  PointMap(std::shared_ptr<const FunctionSpace> space, bool gradient, bool weighted);
+  /// On the cells, or else on these `faces`.
+  PointMap(std::shared_ptr<const FunctionSpace> space, bool gradient, bool weighted,
+           const std::shared_ptr<const ElementSet> &faces = nullptr);
 
   /// At each point.
   Index n_entries() const { return space->numbering.n_components * entries_per_component; }
@@ -23,6 +25,7 @@ public:
 
 private:
   std::shared_ptr<const FunctionSpace> space;
+  std::shared_ptr<const ElementSet> elements;
   bool gradient, weighted;
   Index entries_per_component;
   std::unique_ptr<Halo<Number>> halo;

@@ -41,6 +41,8 @@ public:
   /// For each batch of bricks, whether it finishes their interiors, which no other term touches.
   virtual std::vector<bool> finished_bricks() const { return {}; }
 
+  virtual void set_time(double time) = 0;
+
   /// Cᵀ K C source, from the elements of `part`. If `fused`, the exclusive entries go to the
   /// destination's `update`. It sets `n_exclusive` itself.
   virtual void add_product(Part part, bool fused, const LocalVector<const Number> &source,

@@ -1,7 +1,7 @@
 #include "physics/declared_traits.h"
 
 #include "backend/cpu/instruction_set.h"
-#include "backend/portable/kernel_arguments.h"
+#include "backend/portable/point.h"
 #include "backend/portable/random.h"
 #include "base/fail.h"
 
@@ -38,8 +38,8 @@ public:
       if (k >= n_channels)
         pointers.push_back(packs + k * lanes);
     }
-    const std::array<int, max_coefficients> strides{};
-    loop({1, packs, pointers.data(), strides.data()});
+    const std::array<int, max_inputs> strides{};
+    loop({1, packs, pointers.data(), strides.data(), 0});
     for (Size k = 0; k < n_channels; ++k)
       channels[k] = packs[k * lanes];
     return channels;
@@ -69,8 +69,9 @@ std::vector<double> scattered_numbers(const Size count, const Size seed)
 bool is_scalar_diffusion_reaction(const PointFunction &function, const int dim)
 {
   const PointTraits &traits = function.traits(dim);
-  if (traits.n_components != 1 || !traits.linear || traits.reads_value != traits.tests_value ||
-      traits.reads_gradient != traits.tests_gradient ||
+  if (traits.n_components != 1 || traits.n_inputs != traits.n_coefficients || !traits.linear ||
+      traits.reads_value != traits.tests_value || traits.reads_gradient != traits.tests_gradient ||
+      traits.reads_time ||
       traits.n_coefficients != int(traits.tests_gradient) + int(traits.tests_value))
     return false;
   const PointProbe probe(function, dim);

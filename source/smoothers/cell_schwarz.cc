@@ -117,8 +117,8 @@ private:
         for_next_launch(destination, space.restriction.n_exclusive(cells.order.batches[batch]));
     work.geometry = unit_boxes.data();
     work.geometry_size = space.dim();
-    work.coefficients[0] = {inverse_eigenvalues->data() + place * inverse_eigenvalues->n_points(),
-                            0, true, inverse_eigenvalues->stride()};
+    work.near_inputs[0] = {inverse_eigenvalues->data() + place * inverse_eigenvalues->n_points(), 0,
+                           true, inverse_eigenvalues->stride()};
     work.weighted = true;
     launchers[batch](work);
   }

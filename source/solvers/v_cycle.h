@@ -27,17 +27,19 @@ struct VCycle
   };
 
   /// Collective.
-  void add_vectors(const VectorLayout &layout)
+  static std::shared_ptr<Vectors> make_vectors(const VectorLayout &layout)
   {
     const auto zeros = [&] { return Buffer<Number>::zeros(layout.backend(), layout.n_owned); };
-    layout.communicator.agree([&] { vectors.push_back({zeros(), zeros(), zeros()}); });
+    return layout.communicator.agree_on([&] {
+      return std::make_shared<Vectors>(Vectors{zeros(), zeros(), zeros()});
+    });
   }
 
-  /// Returns the approximate solution for `vectors[s].rhs`. Collective.
+  /// Returns the approximate solution for `vectors[s]->rhs`. Collective.
   const Number *run(const Size s = 0)
   {
-    const Number *rhs = vectors[s].rhs.data();
-    Iterates<Number> x{vectors[s].x.data(), vectors[s].spare.data()};
+    const Number *rhs = vectors[s]->rhs.data();
+    Iterates<Number> x{vectors[s]->x.data(), vectors[s]->spare.data()};
     if (s == stages.size()) {
       coarse_solver->multiply(x.current, rhs);
       return x.current;
@@ -47,7 +49,7 @@ struct VCycle
     stage.smoother->smooth(x, rhs, true);
     Number *residual = x.spare;
     stage.matrix->multiply_and_update({residual, rhs}, x.current);
-    stage.transfer->to_coarse(vectors[s + 1].rhs.data(), residual);
+    stage.transfer->to_coarse(vectors[s + 1]->rhs.data(), residual);
     stage.transfer->add_to_fine(x.current, run(s + 1));
     stage.smoother->smooth(x, rhs, false);
     return x.current;
@@ -56,7 +58,7 @@ struct VCycle
   /// Finest first.
   std::vector<Stage> stages;
   std::unique_ptr<LinearMap<Number>> coarse_solver;
-  /// For each stage, then for the coarse solver.
-  std::vector<Vectors> vectors;
+  /// For each stage, then for the coarse solver. They hold nothing between runs.
+  std::vector<std::shared_ptr<Vectors>> vectors;
 };
 } // namespace lobatto::internal

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "mesh/cell_gathering.h"
-#include "space/restriction.h"
+#include "mesh/point_array.h"
+#include "space/field_constraints.h"
 
 #include <memory>
 
@@ -15,7 +16,8 @@ struct SpaceOrigin
   std::shared_ptr<const Mesh> mesh;
   CellGathering gathering;
   OwnedNames owned;
-  DofSet constrained;
+  /// The DoFs that have a constraint, and those of them that depend on others.
+  DofSet constrained, combined;
 };
 
 /// A mesh, and a field on it with its basis and restriction: what a `Space` is a handle to, and
@@ -40,6 +42,16 @@ public:
   /// The cells that the user's program has on this rank.
   const Mesh &user_mesh() const { return origin ? *origin->mesh : *mesh; }
 
+  /// Among that program's DoFs: see `SpaceOrigin`.
+  const DofSet &user_constrained() const
+  {
+    return origin ? origin->constrained : numbering.constraints.present();
+  }
+  const DofSet &user_combined() const
+  {
+    return origin ? origin->combined : numbering.constraints.combined();
+  }
+
   /// Without the geometry, which is built when an operator needs it.
   std::size_t device_bytes() const { return bytes; }
 
@@ -53,6 +65,12 @@ public:
   const std::shared_ptr<const SpaceOrigin> origin;
   const Restriction restriction;
   const std::shared_ptr<const ElementSet> &cells = restriction.cells;
+
+  mutable FieldConstraints field_constraints{*this};
+  /// Null until a point function reads them.
+  mutable std::tuple<std::shared_ptr<const PointArray<float>>,
+                     std::shared_ptr<const PointArray<double>>>
+      point_positions;
 };
 
 /// The space of a user's cells and DoFs, which are on the CPU if a crew shares `device`.

@@ -47,20 +47,6 @@ Numbering gather_numbering(const CellGathering &gathering, const Numbering &spre
   gather_lists(gathering, numbers, spread, gathered);
   gathered.constraints = spread.constraints.gather(gathering, numbers, spread.dofs.n_owned());
   gathered.constraints.pull_from_owners(gathered.dofs);
-  gathered.inhomogeneities =
-      gather_inhomogeneities(gathering, spread.dofs.n_owned(), spread.inhomogeneities);
-  return gathered;
-}
-
-Numbering::Inhomogeneities gather_inhomogeneities(const Gathering &gathering, const Index n_owned,
-                                                  const Numbering::Inhomogeneities &values)
-{
-  const std::vector<Size> first_dofs = gathering.starts(n_owned);
-  const auto incoming = gathering.send_to_host(values);
-  Numbering::Inhomogeneities gathered;
-  for (Size rank = 0; rank < incoming.size(); ++rank)
-    for (const auto &[dof, value] : incoming[rank])
-      gathered.push_back({static_cast<Index>(first_dofs[rank] + dof), value});
   return gathered;
 }
 } // namespace lobatto::internal

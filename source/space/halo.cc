@@ -5,14 +5,6 @@
 
 namespace lobatto::internal
 {
-namespace
-{
-ConstraintRows rows_of(const GeneralConstraints &constraints)
-{
-  return {constraints.starts.data(), constraints.positions.data(), constraints.weights.data()};
-}
-} // namespace
-
 ElementRange range_of(const Batch &batch, const Part part, const Index alignment)
 {
   if (part == Part::whole)
@@ -37,7 +29,7 @@ template <typename Number>
 void Halo<Number>::fill_slots(const Number *owned)
 {
   for_each(backend, restriction.general.size(),
-           FillSlots<Number>{rows_of(restriction.general), source(owned),
+           FillSlots<Number>{restriction.general.rows(), source(owned),
                              values.data() + restriction.ghost_plan.n_ghosts});
 }
 
@@ -45,7 +37,7 @@ template <typename Number>
 void Halo<Number>::drain_slots(Number *owned)
 {
   for_each(backend, restriction.general.size(),
-           DrainSlots<Number>{rows_of(restriction.general), sums(owned),
+           DrainSlots<Number>{restriction.general.rows(), sums(owned),
                               partial_sums.data() + restriction.ghost_plan.n_ghosts});
 }
 

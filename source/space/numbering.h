@@ -7,20 +7,11 @@
 
 namespace lobatto::internal
 {
-struct DofValue
-{
-  Index dof;
-  double value;
-};
-
 /// One field's DoFs on a mesh, which come from deal.II or from coarsening another field. The lists
 /// of the cells are on the device, and the host sees only those that constraints make it ask for.
 /// Nothing here communicates.
 struct Numbering
 {
-  /// Of owned DoFs.
-  using Inhomogeneities = std::vector<DofValue>;
-
   Index n_cell_dofs() const { return n_components * n_nodes; }
   Index n_cells() const { return static_cast<Index>(cell_dofs.size() / n_cell_dofs()); }
 
@@ -52,6 +43,5 @@ struct Numbering
   Buffer<Index> cell_dofs = {};
   /// Closed and homogeneous.
   Substitutions constraints = {};
-  Inhomogeneities inhomogeneities = {};
 };
 } // namespace lobatto::internal

@@ -2,6 +2,7 @@
 
 #include "algebra/ghost_exchange.h"
 #include "algebra/vector_layout.h"
+#include "backend/elementwise/constraint_entries.h"
 #include "space/brick_batches.h"
 #include "space/dof_order.h"
 #include "space/element_set.h"
@@ -22,6 +23,7 @@ struct GeneralConstraints
                      const Buffer<Index> &positions_of_dofs);
 
   Size size() const { return host_starts.size() - 1; }
+  ConstraintRows rows() const { return {starts.data(), positions.data(), weights.data()}; }
 
   // Compressed rows, by slot, on both sides.
   std::vector<Size> host_starts = {0};

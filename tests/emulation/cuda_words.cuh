@@ -124,10 +124,11 @@ T max(const T a, const T b)
 // <cmath> would take longer to compile than most kernels.
 #define LOBATTO_MATH(name)                                                                         \
   template <typename T, typename... Others>                                                        \
-  T name(const T x, const Others... others)                                                        \
+  auto name(const T x, const Others... others)                                                     \
+      ->decltype(void(__builtin_##name(x, others...)), ((+x) + ... + others))                      \
   {                                                                                                \
-    return sizeof(T) == sizeof(float) ? __builtin_##name##f(x, others...)                          \
-                                      : __builtin_##name(x, others...);                            \
+    return sizeof((x + ... + others)) == sizeof(float) ? __builtin_##name##f(x, others...)         \
+                                                       : __builtin_##name(x, others...);           \
   }
 LOBATTO_MATH(sqrt)
 LOBATTO_MATH(cbrt)

@@ -1,5 +1,6 @@
 #include "emulated_gpu.h"
 
+#include "backend/cuda/block_cache.h"
 #include "backend/cuda/compiler.h"
 #include "base/fail.h"
 #include "block_scheduler.h"
@@ -45,11 +46,14 @@ public:
 
   void upload(void *destination, const void *source, const std::size_t bytes) override
   {
-    download(destination, source, bytes);
+    traffic.bytes_uploaded += bytes;
+    copy(destination, source, bytes);
+    synchronize();
   }
 
   void download(void *destination, const void *source, const std::size_t bytes) override
   {
+    traffic.bytes_downloaded += bytes;
     copy(destination, source, bytes);
     synchronize();
   }
@@ -128,14 +132,26 @@ private:
     if (bytes > capacity - allocated_bytes())
       return nullptr;
     void *memory = ::operator new(bytes, alignment, std::nothrow);
-    return memory != nullptr ? std::memset(memory, 0xff, bytes) : nullptr;
+    if (memory == nullptr)
+      return nullptr;
+    tokens[memory] = driver_blocks.take(bytes);
+    return std::memset(memory, 0xff, bytes);
   }
 
   void deallocate(void *memory, Memory /*kind*/) noexcept override
   {
+    driver_blocks.give_back(tokens.extract(memory).mapped());
     ::operator delete(memory, alignment);
   }
 
+  // The cache only counts what a real GPU would ask of its driver. The memory itself is always
+  // fresh and of the exact size, for the sanitizers.
+  BlockCache driver_blocks{[this](std::size_t /*bytes*/) {
+                             ++traffic.n_allocations;
+                             return new char;
+                           },
+                           [](void *token) { delete static_cast<char *>(token); }};
+  std::map<void *, void *> tokens;
   Card card;
   std::optional<Calls> graph;
 };

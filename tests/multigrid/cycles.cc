@@ -159,7 +159,7 @@ void check_failed_update(Solver &solver)
   solver.A.update(Laplace(-1.));
   check_throws("an update to -A", "positive", [&] { solver.M.update(); });
   solver.A.update(solver.problem->physics());
-  check_throws("a solve after that", "Call update", [&] { solver.run(); });
+  check_convergence(solver);
   solver.M.update();
   check_convergence(solver);
 }

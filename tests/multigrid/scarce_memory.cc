@@ -15,10 +15,19 @@
 
 namespace lobatto::testing::scarce_memory
 {
+MultigridData level_options(const Settings &settings)
+{
+  MultigridData options;
+  options.max_dense_size = settings.integer("max dense size");
+  options.min_dofs_per_rank = settings.integer("min dofs per rank");
+  return options;
+}
+
 void use_other_classes(const Space &space, const Operator<double> &A, const Vector<double> &x)
 {
   Vector<double> y(space);
   A.evaluate_residual(y, x);
+  space.distribute(y);
   const Gradient<double> gradient(space);
   PointValues<double> at_points(space, 2);
   gradient.vmult(at_points, x);
@@ -42,13 +51,10 @@ std::string solve(const Device &device, const Discretization<2> &input)
     const dealii::ScalarFunctionFromFunctionObject<2> coefficient(
         [](const dealii::Point<2> &x) { return 1 + x.square(); });
     const Operator<double> A(space, Laplace(coefficient).with_robin(1, 2.));
-    MultigridData options;
-    options.max_dense_size = input.settings.integer("max dense size");
-    options.min_dofs_per_rank = input.settings.integer("min dofs per rank");
     const Vector<double> b = A.compute_right_hand_side({1.});
     Vector<double> x(space);
     dealii::SolverControl control(input.settings.integer("max iterations"), 1e-9 * b.l2_norm());
-    SolverCG<double>(control).solve(A, x, b, Multigrid<double>(A, options));
+    SolverCG<double>(control).solve(A, x, b, Multigrid<double>(A, level_options(input.settings)));
     use_other_classes(space, A, x);
   } catch (const Error &error) {
     return error.what();
@@ -83,6 +89,33 @@ void check_survivor(WatchedBackend &backend, const Device &device, const Discret
   check("the product is right after each failure in a smoother", always_right && n_failures > 5);
 }
 
+void check_old_cycle(WatchedBackend &backend, const Device &device, const Discretization<2> &input,
+                     const bool is_victim)
+{
+  const Space space(device, *input.mapping, input.dof_handler, input.constraints);
+  Operator<double> A(space, Laplace().with_robin(1, 2.));
+  Multigrid<double> M(A, level_options(input.settings));
+  const Vector<double> b = A.compute_right_hand_side({1.});
+  Vector<double> expected(space), result(space);
+  M.vmult(expected, b);
+  A.update(Laplace(5.).with_robin(1, 2.));
+  bool always_old = true;
+  long n_failures = 0;
+  for (bool failed = true; failed; n_failures += failed ? 1 : 0) {
+    backend.n_before_failure = is_victim ? n_failures : -1;
+    try {
+      M.update();
+      failed = false;
+    } catch (const Error &) {
+      backend.n_before_failure = -1;
+      M.vmult(result, b);
+      always_old = (result -= expected).all_zero() && always_old;
+    }
+  }
+  backend.n_before_failure = -1;
+  check("the old cycle serves after each failure in an update", always_old && n_failures > 20);
+}
+
 void run_case(const Settings &settings)
 {
   const Discretization<2> input(settings);
@@ -109,6 +142,7 @@ void run_case(const Settings &settings)
     check("each of more than 50 is named on all ranks", always_named && n > 50, std::to_string(n));
     check("the solve after them converges", error.empty(), error);
     check_survivor(*backend, device, input, rank == victim);
+    check_old_cycle(*backend, device, input, rank == victim);
     check("no memory is left behind", device.allocated_bytes() == 0);
   }
 }

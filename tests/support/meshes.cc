@@ -41,12 +41,15 @@ void make_mixed(Triangulation<dim> &mesh)
 }
 
 template <int dim>
-void make_twisted([[maybe_unused]] Triangulation<dim> &mesh,
-                  [[maybe_unused]] const unsigned int orientation)
+void make_twisted(Triangulation<dim> &mesh, [[maybe_unused]] const unsigned int orientation)
 {
   if constexpr (dim == 3)
     GridGenerator::non_standard_orientation_mesh(
         mesh, (orientation & 1) == 0, (orientation & 2) != 0, (orientation & 4) != 0, false);
+  for (const auto &cell : mesh.cell_iterators())
+    for (const auto &face : cell->face_iterators())
+      if (face->at_boundary())
+        face->set_boundary_id(face->center()[2] > 0.25 ? 1 : 0);
 }
 
 /// The unit cube with one cell along the last axis.

@@ -7,5 +7,9 @@ foreach(source ${sources})
   lobatto_add_test_driver(tutorial-${name} "${source}")
   lobatto_add_output_tests(tutorial-${name} MATCHING ${name})
 endforeach()
-lobatto_add_physics(tutorial-newton-objects HEADER "${tutorials}/4-newton/stiffening.h"
-                    NAME Stiffening StiffeningJacobian)
+lobatto_add_physics(tutorial-newton-objects HEADER "${tutorials}/4-newton/stiffening.h" NAME Stiffening)
+lobatto_add_entry_function(tutorial-wave-objects HEADER "${tutorials}/7-wave/leapfrog.h" NAME Leapfrog)
+lobatto_add_physics(tutorial-finite_strain-objects HEADER "${tutorials}/8-finite-strain/neo_hooke.h"
+                    NAME NeoHooke DIMENSIONS 2)
+lobatto_add_physics(tutorial-finite_strain-objects HEADER "${tutorials}/8-finite-strain/bending_force.h"
+                    NAME BendingForce DIMENSIONS 2)

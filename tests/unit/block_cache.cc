@@ -48,6 +48,23 @@ TEST_F(BlockCacheOnDevice, KeepsLittleOnceAllIsFree)
   EXPECT_EQ(held, 40 * mebibyte);
 }
 
+TEST_F(BlockCacheOnDevice, LearnsWhatALoopNeedsAndLetsItGoAfterwards)
+{
+  void *lasting = cache.take(200 * mebibyte);
+  const auto step = [&] {
+    for (void *block : {cache.take(300 * mebibyte), cache.take(100 * mebibyte)})
+      cache.give_back(block);
+  };
+  step();
+  step();
+  const std::size_t n_calls_to_learn = n_calls;
+  step();
+  step();
+  EXPECT_EQ(n_calls, n_calls_to_learn);
+  cache.give_back(lasting);
+  EXPECT_EQ(held, 0U);
+}
+
 TEST_F(BlockCacheOnDevice, GivesUpWhatItKeepsBeforeItRefuses)
 {
   ASSERT_NE(cache.take(600 * mebibyte), nullptr);

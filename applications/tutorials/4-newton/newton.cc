@@ -1,9 +1,12 @@
 // Tutorial 4: -div((1 + |∇u|²) ∇u) = 4 on the unit disc with u = 0 on its boundary, by Newton's
-// method. The physics is in stiffening.h.
+// method. The physics is in stiffening.h, and the method in stiffening_solver.h.
 
-#include "stiffening.h"
+#include "stiffening_solver.h"
 
-#include <lobatto/lobatto.h>
+#include <deal.II/base/conditional_ostream.h>
+#include <deal.II/base/quadrature_lib.h>
+
+#include <deal.II/distributed/shared_tria.h>
 
 #include <deal.II/dofs/dof_tools.h>
 
@@ -15,70 +18,71 @@
 #include <deal.II/lac/affine_constraints.h>
 
 #include <deal.II/numerics/data_out.h>
+#include <deal.II/numerics/vector_tools_integrate_difference.h>
 
-#include <fstream>
+#include <iomanip>
 #include <iostream>
 
 using namespace dealii;
 
-/// Starts from u = 0. All vectors stay on the device.
-lobatto::Vector<double> solve(const lobatto::Space &space)
+double exact_solution(const Point<2> &p)
 {
-  lobatto::Vector<double> u(space);
-  const auto linearised_at_u = [&] {
-    return lobatto::Physics::custom<StiffeningJacobian>(
-        {lobatto::Coefficient::gradient_of(space, u)});
-  };
-  const lobatto::Operator<double> flux(space, lobatto::Physics::custom<Stiffening>());
-  lobatto::Operator<double> jacobian(space, linearised_at_u());
-  lobatto::Multigrid<double> multigrid(jacobian);
-  const lobatto::Vector<double> load = jacobian.compute_right_hand_side({4.});
-
-  lobatto::Vector<double> residual(space);
-  lobatto::Vector<double> step(space);
-  for (unsigned int n_steps = 0; n_steps < 10; ++n_steps) {
-    flux.evaluate_residual(residual, u);
-    residual -= load;
-    if (residual.l2_norm() < 1e-9 * load.l2_norm()) {
-      std::cout << "Newton steps: " << n_steps << '\n';
-      return u;
-    }
-
-    // These keep the levels and the compiled kernels, and refresh only the numbers.
-    jacobian.update(linearised_at_u());
-    multigrid.update();
-
-    step = 0;
-    SolverControl control(50, 1e-6 * residual.l2_norm());
-    lobatto::SolverCG<double>(control).solve(jacobian, step, residual, multigrid);
-    u -= step;
-  }
-  throw lobatto::Error("Newton's method did not converge.");
+  // The slope s at the radius r solves s + s³ = 2 r.
+  const double root = std::sqrt(p.square() + 1. / 27);
+  const double s = std::cbrt(root + p.norm()) - std::cbrt(root - p.norm());
+  return (5 - 2 * std::pow(s, 2) - 3 * std::pow(s, 4)) / 8;
 }
 
 int main(int argc, char **argv)
 {
   const Utilities::MPI::MPI_InitFinalize mpi(argc, argv, 1);
+  const ConditionalOStream out(std::cout, Utilities::MPI::this_mpi_process(MPI_COMM_WORLD) == 0);
 
-  Triangulation<2> mesh;
+  // The middle of the disc is finer, so the mesh has hanging nodes.
+  parallel::shared::Triangulation<2> mesh(MPI_COMM_WORLD);
   GridGenerator::hyper_ball(mesh);
-  mesh.refine_global(4);
-  const MappingQ<2> mapping(3);
+  mesh.refine_global(2);
+  for (const auto &cell : mesh.active_cell_iterators())
+    if (cell->center().norm() < 0.5)
+      cell->set_refine_flag();
+  mesh.execute_coarsening_and_refinement();
+  const MappingQ<2> mapping(2);
   DoFHandler<2> dof_handler(mesh);
-  dof_handler.distribute_dofs(FE_Q<2>(3));
-  AffineConstraints<double> constraints;
-  DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
-  constraints.close();
+  Vector<double> solution;
 
-  const lobatto::Space space(lobatto::Device::automatic(MPI_COMM_WORLD), mapping, dof_handler,
-                             constraints);
-  Vector<double> solution(dof_handler.n_dofs());
-  solve(space).copy_to(solution);
-  std::cout << "u at the centre: " << solution.linfty_norm() << '\n';
+  double last_error = 0;
+  for (unsigned int cycle = 0; cycle < 3; ++cycle) {
+    mesh.refine_global();
+    dof_handler.distribute_dofs(FE_Q<2>(2));
+    AffineConstraints<double> constraints;
+    DoFTools::make_hanging_node_constraints(dof_handler, constraints);
+    DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
+    constraints.close();
+
+    StiffeningSolver newton(lobatto::Space(lobatto::Device::automatic(MPI_COMM_WORLD), mapping,
+                                           dof_handler, constraints));
+    unsigned int n_steps = 0;
+    while (newton.step())
+      if (++n_steps > 20)
+        throw lobatto::Error("Newton's method did not converge.");
+    solution.reinit(dof_handler.n_dofs());
+    newton.u.copy_to(solution);
+
+    Vector<double> errors(mesh.n_active_cells());
+    VectorTools::integrate_difference(mapping, dof_handler, solution,
+                                      ScalarFunctionFromFunctionObject<2>(exact_solution), errors,
+                                      QGauss<2>(4), VectorTools::L2_norm);
+    const double error = VectorTools::compute_global_error(mesh, errors, VectorTools::L2_norm);
+    out << dof_handler.n_dofs() << " DoFs: " << n_steps << " Newton steps, L2 error "
+        << std::scientific << std::setprecision(3) << error;
+    if (cycle > 0)
+      out << ", order " << std::fixed << std::setprecision(1) << std::log2(last_error / error);
+    out << std::endl;
+    last_error = error;
+  }
 
   DataOut<2> data;
   data.add_data_vector(dof_handler, solution, "u");
   data.build_patches();
-  std::ofstream file("newton.vtu");
-  data.write_vtu(file);
+  data.write_vtu_in_parallel("newton.vtu", MPI_COMM_WORLD);
 }

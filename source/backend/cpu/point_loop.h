@@ -4,7 +4,7 @@
 
 #include "backend/cpu/simd.h"
 #include "backend/point_function.h"
-#include "backend/portable/point.h"
+#include "backend/portable/point_adapters.h"
 
 namespace lobatto::internal::LOBATTO_ISA
 {
@@ -16,9 +16,12 @@ template <template <int, typename> class Physics, int dim, typename Number>
   for (Size q = 0; q < n_points; ++q) {
     Pack<Number> *channels = static_cast<Pack<Number> *>(block.channels) + q;
     Point<Function, dim, Pack<Number>> point{};
-    for (int k = 0; k < Function::n_coefficients; ++k)
-      point.coefficient[k] = static_cast<const Pack<Number> *>(
-          block.coefficients[k])[q * block.coefficient_strides[k]];
+    point.read(
+        [&](const int k) {
+          return static_cast<const Pack<Number> *>(
+              block.coefficients[k])[q * block.coefficient_strides[k]];
+        },
+        block.time);
     for (Size c = 0; c < Function::n_components; ++c) {
       if (Function::reads_value)
         point.value[c] = channels[c * (1 + dim) * n_points];
@@ -35,45 +38,70 @@ template <template <int, typename> class Physics, int dim, typename Number>
   }
 }
 
-// The traits that a point function need not declare.
-#define LOBATTO_OPTIONAL_TRAIT(trait)                                                              \
-  template <typename Function, typename = void>                                                    \
-  constexpr bool trait = false;                                                                    \
-  template <typename Function>                                                                     \
-  constexpr bool trait<Function, decltype(void(Function::trait))> = Function::trait;
-// NOLINTBEGIN(bugprone-macro-parentheses, misc-definitions-in-headers)
-LOBATTO_OPTIONAL_TRAIT(scalar_diffusion_reaction)
-LOBATTO_OPTIONAL_TRAIT(symmetric_if_tensor_is)
-LOBATTO_OPTIONAL_TRAIT(rigid_body_modes)
-// NOLINTEND(bugprone-macro-parentheses, misc-definitions-in-headers)
-#undef LOBATTO_OPTIONAL_TRAIT
-
-template <typename Function>
-PointTraits traits_of()
+template <typename Function, int dim>
+constexpr PointTraits traits_of()
 {
-  static_assert(Function::tests_value || Function::tests_gradient,
-                "A point function must test values or gradients.");
   return {Function::n_components,
           Function::n_coefficients,
+          Point<Function, dim, Pack<double>>::n_inputs,
           Function::reads_value,
           Function::reads_gradient,
           Function::tests_value,
           Function::tests_gradient,
           Function::linear,
           Function::symmetric,
-          scalar_diffusion_reaction<Function>,
-          symmetric_if_tensor_is<Function>,
-          rigid_body_modes<Function>};
+          declared::scalar_diffusion_reaction<Function>,
+          declared::symmetric_if_tensor_is<Function>,
+          declared::rigid_body_modes<Function>,
+          declared::reads_position<Function>,
+          declared::reads_time<Function>,
+          declared::on_boundary<Function>,
+          declared::n_states<Function>};
 }
 
-template <template <int, typename> class Physics>
-CompiledPointFunction compile_point_function()
+/// Without loops, it only tells its traits.
+template <template <int, typename> class Physics, int dim, bool with_loops>
+void compile_into(CompiledPointFunction &result)
 {
-  return {
-      {traits_of<Physics<1, Pack<double>>>(), traits_of<Physics<2, Pack<double>>>(),
-       traits_of<Physics<3, Pack<double>>>()},
-      {point_loop<Physics, 1, float>, point_loop<Physics, 2, float>, point_loop<Physics, 3, float>},
-      {point_loop<Physics, 1, double>, point_loop<Physics, 2, double>,
-       point_loop<Physics, 3, double>}};
+  constexpr PointTraits traits = traits_of<Physics<dim, Pack<double>>, dim>();
+  result.traits[dim - 1] = traits;
+  if constexpr (with_loops) {
+    result.float_loops[dim - 1] = point_loop<Physics, dim, float>;
+    result.double_loops[dim - 1] = point_loop<Physics, dim, double>;
+  }
+}
+
+template <template <int, typename> class Physics, int dim>
+void compile_dimension(CompiledVariants &variants)
+{
+  constexpr PointTraits traits = traits_of<Physics<dim, Pack<double>>, dim>();
+  static_assert(traits.tests_value || traits.tests_gradient,
+                "A point function must test values or gradients.");
+  static_assert(traits.n_coefficients + traits.n_states <= max_coefficients,
+                "A point function has at most 128 coefficients and states together.");
+  static_assert(!traits.on_boundary || traits.n_states == 0,
+                "A point function on the boundary can have no state.");
+  constexpr int face_dim = larger(1, dim - 1), most_for_faces = 7;
+
+  compile_into<Physics, dim, !traits.on_boundary>(variants.plain);
+  if constexpr (traits.on_boundary)
+    compile_into<OnFace<Physics, dim>::template At, face_dim, true>(variants.on_face[dim - 1]);
+  if constexpr (traits.n_states > 0)
+    compile_into<NewState<Physics>::template At, dim, true>(variants.new_state);
+  if constexpr (!traits.linear && (traits.reads_value || traits.reads_gradient) &&
+                traits.n_inputs + traits.n_components * (1 + dim) + most_for_faces <= max_inputs) {
+    compile_into<Derivative<Physics>::template At, dim, !traits.on_boundary>(variants.derivative);
+    if constexpr (traits.on_boundary)
+      compile_into<OnFace<Derivative<Physics>::template At, dim>::template At, face_dim, true>(
+          variants.derivative_on_face[dim - 1]);
+  }
+}
+
+template <template <int, typename> class Physics, int... dimensions>
+CompiledVariants compile_point_function()
+{
+  CompiledVariants variants{};
+  (compile_dimension<Physics, dimensions>(variants), ...);
+  return variants;
 }
 } // namespace lobatto::internal::LOBATTO_ISA

@@ -1,5 +1,7 @@
 #include "backend/cpu/points.h"
 
+#include "backend/portable/point.h"
+
 namespace lobatto::internal::LOBATTO_ISA
 {
 namespace
@@ -15,13 +17,13 @@ class PointPasses
 public:
   PointPasses(const CpuElementKernel<Number> &kernel, const ElementWork<Number> &work,
               const Size first_element, const Index component, Values *channels)
-      : kernel(kernel), traits(kernel.traits), weighted(work.weighted),
+      : kernel(kernel), traits(kernel.traits), weighted(work.weighted), time(work.time),
         n_points(power(kernel.shape.forward.n_out, dim)), channels(channels),
         geometry_data(
             reinterpret_cast<const Values *>(work.geometry + first_element * work.geometry_size))
   {
-    for (int k = 0; k < traits.n_coefficients; ++k) {
-      const CoefficientView<Number> &view = work.coefficients[k];
+    for (int k = 0; k < traits.n_inputs; ++k) {
+      const CoefficientView<Number> view = work.input(k, n_points);
       constants[k] = view.constant;
       coefficient_strides[k] = view.data != nullptr && view.per_point ? 1 : 0;
       coefficients[k] = &constants[k];
@@ -38,7 +40,7 @@ public:
       return diffuse();
     if (traits.reads_gradient)
       to_physical();
-    kernel.point_loop({int(n_points), channels, coefficients, coefficient_strides});
+    kernel.point_loop({int(n_points), channels, coefficients, coefficient_strides, time});
     if (!to_points)
       to_reference();
     else if (weighted)
@@ -131,12 +133,13 @@ private:
   const CpuElementKernel<Number> &kernel;
   const PointTraits &traits;
   bool weighted;
+  Number time;
   Size n_points;
   Values *channels;
   const Values *geometry_data;
-  Values constants[max_coefficients];
-  const void *coefficients[max_coefficients];
-  int coefficient_strides[max_coefficients];
+  Values constants[max_inputs];
+  const void *coefficients[max_inputs];
+  int coefficient_strides[max_inputs];
 };
 
 template <int dim, typename Number, int kind = 0, typename... Arguments>

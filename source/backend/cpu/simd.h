@@ -7,6 +7,18 @@
 
 namespace lobatto::internal::LOBATTO_ISA
 {
+template <int bytes>
+struct IntegerOfSize
+{
+  using Type = int;
+};
+
+template <>
+struct IntegerOfSize<8>
+{
+  using Type = long;
+};
+
 /// A pack of numbers that fills a vector register. It converts from a number, and has the
 /// arithmetic and the functions that a point function may use.
 template <typename Number>
@@ -31,6 +43,47 @@ struct Pack
   LOBATTO_INLINE Pack &operator-=(const Pack b) { return *this = *this - b; }
   LOBATTO_INLINE Pack &operator*=(const Pack b) { return *this = *this * b; }
   LOBATTO_INLINE Pack &operator/=(const Pack b) { return *this = *this / b; }
+
+  /// The result of a comparison, in each lane.
+  struct Condition
+  {
+    using Bits [[gnu::vector_size(bytes)]] = typename IntegerOfSize<sizeof(Number)>::Type;
+
+    LOBATTO_INLINE Condition(const Bits all) : all(all) {}
+    LOBATTO_INLINE Condition(const bool holds) : all(holds ? ~Bits{} : Bits{}) {}
+
+    friend LOBATTO_INLINE Condition operator&&(const Condition a, const Condition b)
+    {
+      return a.all & b.all;
+    }
+
+    friend LOBATTO_INLINE Condition operator||(const Condition a, const Condition b)
+    {
+      return a.all | b.all;
+    }
+
+    LOBATTO_INLINE Condition operator!() const { return ~all; }
+
+    Bits all;
+  };
+
+#define LOBATTO_COMPARISON(sign)                                                                   \
+  friend LOBATTO_INLINE Condition operator sign(const Pack a, const Pack b)                        \
+  {                                                                                                \
+    return a.all sign b.all;                                                                       \
+  }
+  LOBATTO_COMPARISON(<)
+  LOBATTO_COMPARISON(<=)
+  LOBATTO_COMPARISON(>)
+  LOBATTO_COMPARISON(>=)
+  LOBATTO_COMPARISON(==)
+  LOBATTO_COMPARISON(!=)
+#undef LOBATTO_COMPARISON
+
+  friend LOBATTO_INLINE Pack select(const Condition condition, const Pack a, const Pack b)
+  {
+    return condition.all ? a.all : b.all;
+  }
 
 #define LOBATTO_LANEWISE(declaration, expression)                                                  \
   friend Pack declaration                                                                          \

@@ -28,8 +28,13 @@ void *BlockCache::take(const std::size_t bytes)
     block = known->second;
     bytes_kept -= size;
     kept.erase(known);
-  } else
+  } else {
     block = allocate(size);
+    if (const auto freed = n_freed.find(size); freed != n_freed.end() && freed->second > 0) {
+      --freed->second;
+      bytes_missed += size;
+    }
+  }
   if (block == nullptr && !kept.empty()) {
     trim(0);
     block = allocate(size);
@@ -48,7 +53,8 @@ void BlockCache::give_back(void *block)
   bytes_kept += size;
   kept.emplace(size, block);
   constexpr std::size_t mebibyte = std::size_t(1) << 20U;
-  trim(std::min(bytes_in_use / 2 + 64 * mebibyte, 1024 * mebibyte));
+  bytes_missed = std::min(bytes_missed, 2 * bytes_in_use);
+  trim(std::min(bytes_in_use / 2 + 64 * mebibyte, 1024 * mebibyte) + bytes_missed);
 }
 
 // The largest go first, which takes the fewest calls.
@@ -58,6 +64,7 @@ void BlockCache::trim(const std::size_t limit)
     const auto largest = std::prev(kept.end());
     free(largest->second);
     bytes_kept -= largest->first;
+    ++n_freed[largest->first];
     kept.erase(largest);
   }
 }

@@ -23,7 +23,8 @@ public:
   void *take(std::size_t bytes);
 
   /// What stays is at most 64 MiB more than half of what is in use, and 1 GiB, since others may
-  /// need the card too.
+  /// need the card too. But a loop that asks again for what was let go may keep that, up to twice
+  /// what is in use.
   void give_back(void *block);
 
 private:
@@ -33,6 +34,8 @@ private:
   std::function<void(void *)> free;
   std::unordered_map<void *, std::size_t> in_use;
   std::multimap<std::size_t, void *> kept;
-  std::size_t bytes_in_use = 0, bytes_kept = 0;
+  /// By size, how many blocks were let go.
+  std::map<std::size_t, std::size_t> n_freed;
+  std::size_t bytes_in_use = 0, bytes_kept = 0, bytes_missed = 0;
 };
 } // namespace lobatto::internal

@@ -49,14 +49,14 @@ public:
 
   void upload(void *destination, const void *source, const std::size_t bytes) override
   {
-    download(destination, source, bytes);
+    traffic.bytes_uploaded += bytes;
+    copy_and_wait(destination, source, bytes);
   }
 
   void download(void *destination, const void *source, const std::size_t bytes) override
   {
-    copy(destination, source, bytes);
-    if (bytes > 0)
-      synchronize();
+    traffic.bytes_downloaded += bytes;
+    copy_and_wait(destination, source, bytes);
   }
 
   void copy(void *destination, const void *source, const std::size_t bytes) override
@@ -162,6 +162,13 @@ private:
     std::size_t allowed_shared_bytes = default_shared_bytes;
   };
 
+  void copy_and_wait(void *destination, const void *source, const std::size_t bytes)
+  {
+    copy(destination, source, bytes);
+    if (bytes > 0)
+      synchronize();
+  }
+
   bool loads_loops_together() const override { return true; }
 
   Kernel load(const KernelName &name) override
@@ -223,6 +230,7 @@ private:
 
   void *ask_driver(const std::size_t bytes, const Memory kind)
   {
+    ++traffic.n_allocations;
     void *host = nullptr;
     CUdeviceptr memory = 0;
     const CUresult result =

@@ -18,11 +18,11 @@ namespace
 /// Appends the embedded files that `text` includes, and so on, unless `files` has them.
 void add_included_files(const std::string_view text, std::vector<SourceFile> &files)
 {
-  constexpr std::string_view directive = "#include \"";
+  constexpr std::string_view directive = "#include ";
   for (auto start = text.find(directive); start != std::string_view::npos;
        start = text.find(directive, start)) {
-    start += directive.size();
-    const auto is_named = [name = text.substr(start, text.find('"', start) - start)](
+    start = std::min(start + directive.size() + 1, text.size());
+    const auto is_named = [name = text.substr(start, text.find_first_of("\">", start) - start)](
                               const SourceFile &file) { return name == file.name; };
     const auto file = std::find_if(embedded_sources().begin(), embedded_sources().end(), is_named);
     if (file != embedded_sources().end() && std::none_of(files.begin(), files.end(), is_named)) {

@@ -17,7 +17,8 @@ struct SourceFile
   const char *text;
 };
 
-/// The files of portable/, elementwise/ and cuda/kernels/, embedded by the build.
+/// The files of portable/, elementwise/ and cuda/kernels/, and lobatto/point_tensors.h, embedded by
+/// the build.
 const std::vector<SourceFile> &embedded_sources();
 
 /// One instantiation of a `__global__` function template that takes one struct by value.

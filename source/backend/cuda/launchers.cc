@@ -91,7 +91,7 @@ struct ElementPlan
                            spec.task != ElementTask::to_points;
     const std::string number = type_name(typeid(Number));
     std::vector<std::string> parameters = {
-        spec.function->name, number, text(block, one_buffer),
+        spec.function->kernel_text, number, text(block, one_buffer),
         instantiation_name("LineSweeps", {number, text(basis.n_nodes()), text(basis.n_points()),
                                           text(basis.collocated() && !diagonal), text(folded)}),
         instantiation_name("PointForm", {enum_text(spec.geometry), text(spec.mapping_degree),

@@ -12,7 +12,9 @@
 namespace lobatto::internal
 {
 constexpr int max_points_1d = 16;
-constexpr int max_coefficients = 24;
+
+/// So many of a point function's inputs fit among a kernel's arguments.
+constexpr int n_near_inputs = 20;
 
 template <typename Number>
 struct IndexLists
@@ -77,6 +79,13 @@ struct CoefficientView
   bool per_point;
   /// For scalar physics on several components: how far apart their data lie.
   Size component_stride;
+
+  /// The same, starting at a later element.
+  LOBATTO_INLINE CoefficientView from(const Size place, const Size n_points) const
+  {
+    return {data != nullptr ? data + place * (per_point ? n_points : 1) : nullptr, constant,
+            per_point, component_stride};
+  }
 };
 
 /// What an element kernel does with the point function's result.
@@ -105,13 +114,24 @@ struct ElementWork
   const Number *geometry;
   /// Numbers for each cell or face, or for each brick that has one map.
   Index geometry_size;
-  CoefficientView<Number> coefficients[max_coefficients];
+  CoefficientView<Number> near_inputs[n_near_inputs];
+  /// The others. Their data start at place 0, and the launch at `first_place`.
+  const CoefficientView<Number> *far_inputs;
+  Size first_place;
+  Number time;
 
   /// `to_points`: [component][entry] arrays that lie `point_stride` apart.
   Number *point_output;
   Size point_stride;
   /// For `to_points` and for physics that reads no field: whether weight · det J is applied.
   bool weighted;
+
+  /// For elements of `n_points`.
+  LOBATTO_INLINE CoefficientView<Number> input(const int k, const Size n_points) const
+  {
+    return k < n_near_inputs ? near_inputs[k]
+                             : far_inputs[k - n_near_inputs].from(first_place, n_points);
+  }
 };
 
 template <typename Number>

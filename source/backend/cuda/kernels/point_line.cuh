@@ -1,7 +1,8 @@
 #pragma once
 
 #include "backend/cuda/kernels/cell_maps.cuh"
-#include "backend/portable/point.h"
+#include "backend/cuda/kernels/scalar_functions.cuh"
+#include "backend/portable/point_adapters.h"
 
 namespace lobatto::internal
 {
@@ -33,9 +34,9 @@ public:
     if constexpr (Form::diffusion) {
       enter_point(k);
       const Number weight = line_weight * arguments.weights[k];
-      frame.diffuse(channels[0] + 1, weight * coefficient(work.coefficients[0], k));
+      frame.diffuse(channels[0] + 1, weight * coefficient(work.near_inputs[0], k));
       if constexpr (Function::tests_value)
-        channels[0][0] *= weight * coefficient(work.coefficients[1], k) * frame.determinant();
+        channels[0][0] *= weight * coefficient(work.near_inputs[1], k) * frame.determinant();
     } else {
       evaluate(k, channels);
       constexpr bool reads_field = Function::reads_value || Function::reads_gradient;
@@ -122,9 +123,7 @@ private:
   {
     enter_point(k);
     Point<Function, dim, Number> point{};
-    LOBATTO_UNROLL
-    for (int i = 0; i < Function::n_coefficients; ++i)
-      point.coefficient[i] = coefficient(work.coefficients[i], k);
+    point.read([&](const int i) { return coefficient(work.input(i, n_lines * q), k); }, work.time);
     LOBATTO_UNROLL
     for (int c = 0; c < n_components; ++c) {
       if constexpr (Function::reads_value)
@@ -165,8 +164,9 @@ LOBATTO_INLINE auto point_line(const ElementArguments<Number> &arguments, const 
 template <typename Function, typename Form, int n_points, typename Layout, typename Number>
 LOBATTO_INLINE void prefetch_coefficients(const Layout &thread, const ElementWork<Number> &work)
 {
-  for (int i = 0; Form::by_point && i < Function::n_coefficients; ++i)
-    if (const CoefficientView<Number> &view = work.coefficients[i]; view.per_point)
+  constexpr int n_inputs = Point<Function, Layout::dim, Number>::n_inputs;
+  for (int i = 0; Form::by_point && i < n_inputs && i < n_near_inputs; ++i)
+    if (const CoefficientView<Number> &view = work.near_inputs[i]; view.per_point)
       prefetch(view.data + blockIdx.y * view.component_stride + Size(thread.element) * n_points,
                n_points, thread.a + Layout::side * thread.b, Layout::per_element);
 }

@@ -1,0 +1,39 @@
+#pragma once
+
+// From a user's terms on the boundary to numbers at the points of its faces. The host holds these,
+// as they are few. Calls are collective, and throw if no rank has a face with one of the ids.
+
+#include "operators/coefficients.h"
+
+#include <utility>
+#include <vector>
+
+namespace lobatto::internal
+{
+/// By boundary id.
+using BoundarySources = std::vector<std::pair<unsigned int, const CoefficientSource *>>;
+
+/// For a function whose one coefficient is a factor: adds the faces with these ids. A scalar fills
+/// all of `integrand.n_entries`.
+void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
+                          BoundaryIntegrand &integrand);
+
+/// A copy of a user's vector.
+struct StoredField
+{
+  std::shared_ptr<const FunctionSpace> space;
+  Buffer<double> values;
+};
+
+/// A user's point function on the faces of one id.
+struct BoundaryPhysics
+{
+  unsigned int id;
+  const PointFunction *function;
+  std::vector<SharedSource> coefficients;
+  /// If it is set, the term is the function's derivative there.
+  std::shared_ptr<const StoredField> field = nullptr;
+};
+
+BoundaryIntegrand evaluate_on_boundary(const BoundaryPhysics &physics, const FunctionSpace &space);
+} // namespace lobatto::internal
