@@ -11,7 +11,7 @@ const char *const usage = R"(Usage: lobatto-solve --mesh FILE [OPTION...]
        lobatto-solve FILE.prm [OPTION...]
 
 The first form solves -div grad u = 1 with u = 0 on the whole boundary. The second solves the
-Poisson, Helmholtz or elasticity problem of a parameter file; options replace its settings.
+Poisson, Helmholtz, elasticity or heat problem of a parameter file; options replace its settings.
 Start either with mpirun to use several ranks.
 
   --mesh FILE          quadrilaterals or hexahedra: .msh, .vtk, .inp, .unv, ...
@@ -19,8 +19,9 @@ Start either with mpirun to use several ranks.
   --degree P           the polynomial degree, 1 to 10 (default: 2)
   --refine N           refine the whole mesh N times (default: 0)
   --device cpu|cuda    where to solve (default: auto, a GPU if there is one)
-  --output FILE        write the solution to FILE.vtu or FILE.pvtu
+  --output FILE        write the solution to FILE.vtu or FILE.pvtu, or a series to FILE.pvd
   --summary FILE       write the results as JSON
+  --restart            go on from the heat problem's checkpoint, if there is one
   --print-parameters   print a parameter file that explains every setting
   --version            print the version
   --help               print this text
@@ -80,9 +81,14 @@ Settings settings_from_arguments(const std::vector<std::string> &arguments)
 {
   std::vector<std::string> files;
   std::vector<std::pair<Option, std::string>> options;
+  bool restarts = false;
   for (auto argument = arguments.begin(); argument != arguments.end(); ++argument) {
     if (argument->rfind('-', 0) != 0) {
       files.push_back(*argument);
+      continue;
+    }
+    if (*argument == "--restart") {
+      restarts = true;
       continue;
     }
     const std::size_t equals_sign = argument->find('=');
@@ -103,6 +109,9 @@ Settings settings_from_arguments(const std::vector<std::string> &arguments)
   Settings settings = files.empty() ? default_settings() : read_parameter_file(files[0]);
   for (const auto &[option, value] : options)
     option(settings, value);
+  if (restarts && settings.output.checkpoint.empty())
+    fail("--restart needs a heat problem that sets Output/Checkpoint file.");
+  settings.time.restarts = restarts;
   if (settings.mesh.file.empty() && settings.mesh.generator.empty())
     fail("There is no mesh. Give --mesh FILE, or a parameter file that sets Mesh/File or "
          "Mesh/Generator. See lobatto-solve --help.");

@@ -99,7 +99,7 @@ std::string shortfall_of(const Accuracy &accuracy, const SolverSettings &setting
 } // namespace
 
 Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
-                               const SolverSettings &settings)
+                               const SolverSettings &settings, const bool may_warn)
 {
   const double load_norm = system.b.l2_norm(), tolerance = settings.tolerance;
   dealii::SolverControl control(settings.max_iterations, tolerance * load_norm);
@@ -130,8 +130,23 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
   }
 
   const std::string shortfall = shortfall_of(accuracy, settings, n_steps < settings.max_iterations);
-  if (!shortfall.empty())
+  if (may_warn && !shortfall.empty())
     warn(shortfall);
   return {n_steps, accuracy.residual, shortfall.empty()};
+}
+
+DeviceVector ones_on_free_dofs(const lobatto::Space &space)
+{
+  DeviceVector ones(space);
+  ones = 1;
+  space.set_zero(ones);
+  return ones;
+}
+
+lobatto::MultigridData multigrid_options(const SolverSettings &settings)
+{
+  lobatto::MultigridData options;
+  options.smoother.degree = settings.smoother_degree;
+  return options;
 }
 } // namespace solve

@@ -17,8 +17,12 @@ struct LinearSystem
   bool is_singular;
 };
 
-/// Runs CG from x = 0, and checks its result. Throws if CG gives up, and warns if it ends with a
-/// solution that misses the tolerance. Collective.
+/// Runs CG from x = 0, and checks its result. Throws if CG gives up, and if it `may_warn`, does so
+/// if it ends with a solution that misses the tolerance. Collective.
 Convergence solve_to_tolerance(const LinearSystem &system, lobatto::Vector<double> &x,
-                               const SolverSettings &settings);
+                               const SolverSettings &settings, bool may_warn = true);
+
+lobatto::Vector<double> ones_on_free_dofs(const lobatto::Space &space);
+
+lobatto::MultigridData multigrid_options(const SolverSettings &settings);
 } // namespace solve

@@ -4,6 +4,8 @@
 
 #include "deal_ii/versions.h"
 
+#include <lobatto/dirichlet_boundary.h>
+
 #include <deal.II/base/quadrature_lib.h>
 
 #include <deal.II/dofs/dof_tools.h>
@@ -99,6 +101,26 @@ lobatto::Coefficient Equation<dim>::Field::at_points(const Domain &domain,
 }
 
 template <int dim>
+void Equation<dim>::Field::set_time(const double time, const double factor)
+{
+  const auto set = [&](Formula<dim> &formula) {
+    formula.set_time(time);
+    formula.factor = factor;
+  };
+  set(general);
+  for (auto &[section, formula] : by_section)
+    set(formula);
+}
+
+template <int dim>
+bool Equation<dim>::Field::varies_in_time() const
+{
+  return general.varies_in_time() ||
+         std::any_of(by_section.begin(), by_section.end(),
+                     [](const auto &entry) { return entry.second.varies_in_time(); });
+}
+
+template <int dim>
 Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsigned int n_components)
     : settings(settings), value(settings.value, n_components),
       robin_coefficient(settings.robin_coefficient, 1, Range::not_negative)
@@ -117,7 +139,9 @@ Equation<dim>::Equation(const Settings &settings)
       diffusion(settings.equation.diffusion, 1, Range::positive),
       reaction(settings.equation.reaction, 1, Range::any),
       lambda(settings.equation.lambda, 1, Range::any), mu(settings.equation.mu, 1, Range::positive),
-      source(settings.equation.source, components, Range::any)
+      capacity(settings.equation.capacity, 1, Range::positive),
+      source(settings.equation.source, components, Range::any),
+      initial(settings.equation.initial_value)
 {
   for (const BoundarySettings &boundary : settings.boundaries)
     boundaries.emplace_back(boundary, components);
@@ -137,8 +161,7 @@ auto Equation<dim>::boundaries_of_type(const BoundaryType wanted, const Domain &
 }
 
 template <int dim>
-void Equation<dim>::make_constraints(const Domain &domain,
-                                     AffineConstraints<double> &constraints) const
+void Equation<dim>::make_ties(const Domain &domain, AffineConstraints<double> &constraints) const
 {
   const DoFHandler<dim> &dof_handler = domain.dof_handler;
   const IndexSet relevant_dofs = DoFTools::extract_locally_relevant_dofs(dof_handler);
@@ -151,10 +174,17 @@ void Equation<dim>::make_constraints(const Domain &domain,
       DoFTools::make_periodicity_constraints(dof_handler, domain.boundaries.of_label({section, 0}),
                                              domain.boundaries.of_label({section, 1}),
                                              periodic.direction, constraints);
+}
+
+template <int dim>
+void Equation<dim>::make_constraints(const Domain &domain,
+                                     AffineConstraints<double> &constraints) const
+{
+  make_ties(domain, constraints);
   agree_on_errors([&] {
     for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
-      VectorTools::interpolate_boundary_values(domain.mapping, dof_handler, id, boundary->value,
-                                               constraints,
+      VectorTools::interpolate_boundary_values(domain.mapping, domain.dof_handler, id,
+                                               boundary->value, constraints,
                                                fixed_components(boundary->settings, components));
   });
   constraints.close();
@@ -166,9 +196,10 @@ lobatto::Physics Equation<dim>::physics(const Domain &domain, const lobatto::Spa
   const auto in_cells = [&]() -> lobatto::Physics {
     if (type == EquationType::poisson)
       return lobatto::Laplace(diffusion.coefficient(domain, space));
-    if (type == EquationType::helmholtz)
-      return lobatto::Helmholtz(diffusion.coefficient(domain, space),
-                                reaction.coefficient(domain, space));
+    if (type != EquationType::elasticity)
+      return lobatto::Helmholtz(
+          diffusion.coefficient(domain, space),
+          (type == EquationType::heat ? capacity : reaction).coefficient(domain, space));
     return lobatto::Elasticity(lambda.coefficient(domain, space), mu.coefficient(domain, space));
   };
   lobatto::Physics result = in_cells();
@@ -185,6 +216,66 @@ lobatto::Load Equation<dim>::load(const Domain &domain, const lobatto::Space &sp
     for (const auto &[id, boundary] : boundaries_of_type(with_flux, domain))
       result.boundary_fluxes.emplace(id, to_coefficient(boundary->value));
   return result;
+}
+
+template <int dim>
+void Equation<dim>::set_time(const double time, const double factor_of_capacity)
+{
+  diffusion.set_time(time);
+  capacity.set_time(time, factor_of_capacity);
+  source.set_time(time);
+  for (Boundary &boundary : boundaries) {
+    boundary.value.set_time(time);
+    boundary.robin_coefficient.set_time(time);
+  }
+}
+
+template <int dim>
+bool Equation<dim>::physics_varies_in_time() const
+{
+  return diffusion.varies_in_time() || capacity.varies_in_time() ||
+         std::any_of(boundaries.begin(), boundaries.end(), [](const Boundary &boundary) {
+           return boundary.robin_coefficient.varies_in_time();
+         });
+}
+
+template <int dim>
+bool Equation<dim>::load_varies_in_time() const
+{
+  return source.varies_in_time() ||
+         std::any_of(boundaries.begin(), boundaries.end(), [](const Boundary &boundary) {
+           return boundary.settings.type != BoundaryType::dirichlet &&
+                  boundary.value.varies_in_time();
+         });
+}
+
+template <int dim>
+lobatto::Physics Equation<dim>::mass(const Domain &domain, const lobatto::Space &space) const
+{
+  return lobatto::Mass(capacity.coefficient(domain, space));
+}
+
+template <int dim>
+std::function<void()> Equation<dim>::boundary_update(const Domain &domain,
+                                                     const lobatto::Space &space) const
+{
+  const auto fixed = boundaries_of_type(BoundaryType::dirichlet, domain);
+  if (std::none_of(fixed.begin(), fixed.end(),
+                   [](const auto &entry) { return entry.second->value.varies_in_time(); }))
+    return [] {};
+  AffineConstraints<double> ties;
+  make_ties(domain, ties);
+  ties.close();
+  // The lowest id comes last, and so holds where two meet.
+  std::vector<std::pair<lobatto::DirichletBoundary, const Formula<dim> *>> parts;
+  for (auto entry = fixed.rbegin(); entry != fixed.rend(); ++entry)
+    parts.emplace_back(lobatto::DirichletBoundary(space, domain.mapping, domain.dof_handler,
+                                                  {entry->first}, {}, &ties),
+                       &entry->second->value);
+  return [parts] {
+    for (const auto &[part, formula] : parts)
+      part.set_values(to_coefficient(*formula));
+  };
 }
 
 template <int dim>

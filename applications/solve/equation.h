@@ -9,6 +9,7 @@
 #include <deal.II/lac/affine_constraints.h>
 
 #include <deque>
+#include <functional>
 
 namespace solve
 {
@@ -42,8 +43,20 @@ public:
   /// Hanging nodes, periodicity and Dirichlet values, closed. Collective, like the next two.
   void make_constraints(const Domain &domain, dealii::AffineConstraints<double> &constraints) const;
 
+  /// For heat, that of a time step: the diffusion, and the capacity times its factor.
   lobatto::Physics physics(const Domain &domain, const lobatto::Space &space) const;
   lobatto::Load load(const Domain &domain, const lobatto::Space &space) const;
+
+  // For heat.
+
+  void set_time(double time, double factor_of_capacity);
+  bool physics_varies_in_time() const;
+  bool load_varies_in_time() const;
+  lobatto::Physics mass(const Domain &domain, const lobatto::Space &space) const;
+  const Formula<dim> &initial_value() const { return initial; }
+
+  /// A call that gives the space the Dirichlet values of the present time. Both are collective.
+  std::function<void()> boundary_update(const Domain &domain, const lobatto::Space &space) const;
 
   /// By boundary id.
   std::map<unsigned int, Support> supports(const Domain &domain) const;
@@ -58,6 +71,8 @@ private:
     Field(const FieldText &text, unsigned int n_components, Range range);
     lobatto::Coefficient coefficient(const Domain &domain, const lobatto::Space &space) const;
     const Formula<dim> &in_material(const Domain &domain, unsigned int id) const;
+    void set_time(double time, double factor = 1);
+    bool varies_in_time() const;
 
   private:
     lobatto::Coefficient at_points(const Domain &domain, const lobatto::Space &space) const;
@@ -74,13 +89,17 @@ private:
     Formula<dim> value, robin_coefficient;
   };
 
+  /// Hanging nodes and periodicity.
+  void make_ties(const Domain &domain, dealii::AffineConstraints<double> &constraints) const;
+
   /// The ids of the mesh that have a condition of this type, and their conditions.
   std::map<unsigned int, const Boundary *> boundaries_of_type(BoundarySettings::Type wanted,
                                                               const Domain &domain) const;
 
   EquationSettings::Type type;
   unsigned int components;
-  Field diffusion, reaction, lambda, mu, source;
+  Field diffusion, reaction, lambda, mu, capacity, source;
+  Formula<dim> initial;
   std::deque<Boundary> boundaries;
 };
 } // namespace solve

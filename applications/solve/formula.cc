@@ -5,6 +5,7 @@
 #include <boost/algorithm/string.hpp>
 
 #include <cmath>
+#include <set>
 
 namespace solve
 {
@@ -44,13 +45,17 @@ std::vector<std::string> split_components(const std::string &text, const unsigne
   return expressions;
 }
 
-bool varies(const std::string &text)
+bool uses_any(const std::string &text, const std::set<std::string> &names)
 {
   std::vector<std::string> words;
   boost::split(words, text, [](const char character) { return !is_in_name(character); });
-  return std::any_of(words.begin(), words.end(), [](const std::string &word) {
-    return word == "x" || word == "y" || word == "z" || boost::starts_with(word, "rand");
-  });
+  return std::any_of(words.begin(), words.end(),
+                     [&](const std::string &word) { return names.count(word) > 0; });
+}
+
+bool varies(const std::string &text)
+{
+  return uses_any(text, {"x", "y", "z", "rand", "rand_seed"});
 }
 } // namespace
 
@@ -58,13 +63,14 @@ template <int dim>
 Formula<dim>::Formula(const FormulaText &formula, const unsigned int n_components,
                       const Range range)
     : dealii::AutoDerivativeFunction<dim>(1e-8, n_components), formula(formula), range(range),
-      parser(n_components)
+      parser(n_components), is_uniform(!varies(formula.text) && !boost::contains(formula.text, ";"))
 {
   try {
     // The parser finds mistakes only at its first evaluation.
     const SilentErrorStream silence;
-    parser.initialize(parser.default_variable_names(), split_components(formula.text, n_components),
-                      {{"pi", dealii::numbers::PI}});
+    parser.initialize(parser.default_variable_names() + (formula.has_time ? ",t" : ""),
+                      split_components(formula.text, n_components), {{"pi", dealii::numbers::PI}},
+                      formula.has_time);
     for (unsigned int component = 0; component < n_components; ++component)
       parser.value({}, component);
   } catch (const std::exception &error) {
@@ -75,8 +81,27 @@ Formula<dim>::Formula(const FormulaText &formula, const unsigned int n_component
     fail("The formula \"", formula.text, "\" of ", formula.parameter, " is not valid. ",
          start == std::string::npos ? cause : cause.substr(start + preface.size()));
   }
-  if (!varies(formula.text) && !boost::contains(formula.text, ";"))
-    constant_value = Formula::value({}, 0);
+  if (is_uniform && !varies_in_time())
+    Formula::value({}, 0);
+}
+
+template <int dim>
+std::optional<double> Formula<dim>::constant() const
+{
+  return is_uniform ? std::optional(value({}, 0)) : std::nullopt;
+}
+
+template <int dim>
+bool Formula<dim>::varies_in_time() const
+{
+  return uses_any(formula.text, {"t"});
+}
+
+template <int dim>
+void Formula<dim>::set_time(const double time)
+{
+  dealii::AutoDerivativeFunction<dim>::set_time(time);
+  parser.set_time(time);
 }
 
 template <int dim>
@@ -91,11 +116,16 @@ double Formula<dim>::value(const dealii::Point<dim> &point, const unsigned int c
   else if (range == Range::not_negative && result < 0)
     demand = "not be negative";
   if (demand == nullptr)
-    return result;
-  if (!varies(formula.text))
+    return factor * result;
+  if (!varies(formula.text) && !varies_in_time())
     fail(formula.parameter, " is ", formula.text, ", but must ", demand, ".");
+  std::ostringstream place;
+  if (varies(formula.text))
+    place << " at (" << point << ')';
+  if (varies_in_time())
+    place << " at t = " << this->get_time();
   fail("The formula \"", formula.text, "\" of ", formula.parameter, " must ", demand, ", but is ",
-       result, " at (", point, ").");
+       result, place.str(), ".");
 }
 
 template class Formula<2>;

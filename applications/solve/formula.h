@@ -10,7 +10,7 @@ namespace solve
 /// The values that a formula may take. All are finite.
 enum class Range { any, not_negative, positive };
 
-/// A user's formula of x, y, z and pi. Its errors name the parameter that holds it.
+/// A user's formula of x, y, z, pi and perhaps t. Its errors name the parameter that holds it.
 template <int dim>
 class Formula : public dealii::AutoDerivativeFunction<dim>
 {
@@ -23,12 +23,18 @@ public:
   double value(const dealii::Point<dim> &point, unsigned int component) const override;
 
   /// The value, if it is the same at all points and in all components.
-  std::optional<double> constant() const { return constant_value; }
+  std::optional<double> constant() const;
+
+  bool varies_in_time() const;
+  void set_time(double time) override;
+
+  /// All values are multiplied by it, after their check.
+  double factor = 1;
 
 private:
   FormulaText formula;
   Range range;
   dealii::FunctionParser<dim> parser;
-  std::optional<double> constant_value;
+  bool is_uniform;
 };
 } // namespace solve

@@ -1,7 +1,7 @@
 #include "output.h"
 
 #include "errors.h"
-#include "input/files.h"
+#include "shared_file.h"
 
 #include <deal.II/numerics/data_out.h>
 
@@ -79,36 +79,18 @@ private:
   bool has_new_edge_order = false;
 };
 
-/// The ranks write in turns. MPI's own file calls do not report a full disk.
 template <int dim>
 void write_vtu(const PieceWriter<dim> &data, const bool has_cells, const fs::path &path)
 {
-  std::optional<DraftFile> file;
   std::string text;
-  agree_on_errors([&] {
-    if (this_rank() == 0)
-      file.emplace(path);
-    text = data.vtu_text();
-  });
-  const fs::path draft =
-      Utilities::MPI::broadcast(MPI_COMM_WORLD, file ? file->path().string() : "");
+  agree_on_errors([&] { text = data.vtu_text(); });
   // ParaView stumbles over an empty piece.
-  std::vector<unsigned int> writers;
-  const std::vector<int> counts = Utilities::MPI::all_gather(MPI_COMM_WORLD, int(has_cells));
-  for (unsigned int rank = 0; rank < counts.size(); ++rank)
-    if (counts[rank] > 0)
-      writers.push_back(rank);
-  for (const unsigned int rank : writers)
-    agree_on_errors([&] {
-      if (rank == this_rank())
-        append_to_draft(draft, path, [&](std::ostream &out) {
-          out << part_of(text, rank == writers.front(), rank == writers.back());
-        });
-    });
-  agree_on_errors([&] {
-    if (file)
-      file->publish();
-  });
+  const unsigned int first = Utilities::MPI::min(has_cells ? this_rank() : ~0U, MPI_COMM_WORLD);
+  const unsigned int last = Utilities::MPI::max(has_cells ? this_rank() : 0U, MPI_COMM_WORLD);
+  const Writer writer = [&](std::ostream &out) {
+    out << part_of(text, this_rank() == first, this_rank() == last);
+  };
+  write_in_turns(path, has_cells ? writer : nullptr);
 }
 
 template <int dim>
@@ -143,6 +125,32 @@ fs::path solution_path(const OutputSettings &output, const unsigned int cycle)
   return path;
 }
 
+bool is_series(const OutputSettings &output)
+{
+  return extension_of(output.solution) == ".pvd";
+}
+
+fs::path frame_path(fs::path series, const unsigned int step)
+{
+  const std::string number = std::to_string(step);
+  const std::string zeros(6 - std::min<std::size_t>(6, number.size()), '0');
+  return series.replace_filename(series.stem().string() + "-" + zeros + number + ".vtu");
+}
+
+void write_series(const fs::path &path, const Progress &progress)
+{
+  std::vector<std::pair<double, std::string>> frames;
+  for (const auto &[step, time] : progress.frames)
+    frames.emplace_back(time, xml_escaped(frame_path(path, step).filename()));
+  agree_on_errors([&] {
+    if (this_rank() != 0)
+      return;
+    const DraftFile file(path);
+    file.write([&](std::ostream &out) { DataOutBase::write_pvd_record(out, frames); });
+    file.publish();
+  });
+}
+
 fs::path partial_path(fs::path path)
 {
   return path.replace_extension(".partial" + path.extension().string());
@@ -152,10 +160,13 @@ void require_writable_output(const Settings &settings)
 {
   const OutputSettings &output = settings.output;
   std::vector<fs::path> paths;
-  if (!output.solution.empty()) {
+  if (is_series(output) && settings.is_transient())
+    paths = {output.solution, frame_path(output.solution, 0)};
+  else if (!output.solution.empty()) {
     const std::string extension = extension_of(output.solution);
     if (extension != ".vtu" && extension != ".pvtu")
-      fail("The name of the output ", output.solution.string(), " must end in .vtu or .pvtu.");
+      fail("The name of the output ", output.solution.string(), " must end in .vtu or .pvtu",
+           settings.is_transient() ? ", or in .pvd for a series." : ".");
     for (const fs::path &path : {solution_path(output, 1), partial_path(output.solution)}) {
       paths.push_back(path);
       if (extension == ".pvtu")
@@ -164,6 +175,8 @@ void require_writable_output(const Settings &settings)
   }
   if (!output.summary.empty())
     paths.insert(paths.end(), {output.summary, partial_path(output.summary)});
+  if (!output.checkpoint.empty())
+    paths.push_back(output.checkpoint);
 
   agree_on_errors([&] {
     std::vector<fs::path> taken = {settings.parameter_file, settings.mesh.file};

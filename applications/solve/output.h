@@ -10,6 +10,13 @@ void require_writable_output(const Settings &settings);
 /// For a cycle, counted from 1.
 std::filesystem::path solution_path(const OutputSettings &output, unsigned int cycle);
 
+/// The solution file is a .pvd file, which names one .vtu file for each of some time steps.
+bool is_series(const OutputSettings &output);
+std::filesystem::path frame_path(std::filesystem::path series, unsigned int step);
+
+/// Collective.
+void write_series(const std::filesystem::path &path, const Progress &progress);
+
 /// Where a run that has failed leaves its finished cycles: NAME.partial.json for NAME.json.
 std::filesystem::path partial_path(std::filesystem::path path);
 

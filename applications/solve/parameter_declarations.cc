@@ -38,16 +38,20 @@ void declare_discretization(ParameterHandler &parameters)
 void declare_equation(ParameterHandler &parameters)
 {
   parameters.enter_subsection("Equation");
-  parameters.declare_entry("Type", "poisson", Selection("poisson|helmholtz|elasticity"),
+  parameters.declare_entry("Type", "poisson", Selection("poisson|helmholtz|elasticity|heat"),
                            "poisson: -div(a grad u) = f. helmholtz: -div(a grad u) + c u = f. "
-                           "elasticity: -div(lambda div(u) I + 2 mu eps(u)) = f.");
-  parameters.declare_entry("Diffusion", "1", Anything(),
-                           "a, a number or a formula of x, y, z and pi, like those below. A "
-                           "section such as 'Material 1, 2' replaces Diffusion, Reaction, Lambda, "
-                           "Mu or Source in the cells with these material ids or group names.");
+                           "elasticity: -div(lambda div(u) I + 2 mu eps(u)) = f. "
+                           "heat: m du/dt - div(a grad u) = f.");
+  parameters.declare_entry(
+      "Diffusion", "1", Anything(),
+      "a, a number or a formula of x, y, z and pi, like those below; "
+      "for heat also of t. A section such as 'Material 1, 2' replaces Diffusion, Reaction, Lambda, "
+      "Mu, Capacity or Source in the cells with these material ids or group names.");
   parameters.declare_entry("Reaction", "1", Anything(), "c, for helmholtz.");
   parameters.declare_entry("Lambda", "1", Anything(), "The first Lame parameter, for elasticity.");
   parameters.declare_entry("Mu", "1", Anything(), "The shear modulus, for elasticity.");
+  parameters.declare_entry("Capacity", "1", Anything(), "m, for heat.");
+  parameters.declare_entry("Initial value", "0", Anything(), "u at t = 0, for heat.");
   parameters.declare_entry("Source", "1", Anything(),
                            "f. The components of a vector have semicolons between them.");
   parameters.declare_entry("Exact solution", "", Anything(),
@@ -69,6 +73,18 @@ void declare_refinement(ParameterHandler &parameters)
   parameters.leave_subsection();
 }
 
+void declare_time(ParameterHandler &parameters)
+{
+  parameters.enter_subsection("Time");
+  parameters.declare_entry("End", "1", Double(0), "For heat, like all of this section.");
+  parameters.declare_entry("Step", "0.01", Double(0), "The last step may be shorter.");
+  parameters.declare_entry("Steps per output", "10", Integer(1),
+                           "How often a line of progress, and a file of a series, is written.");
+  parameters.declare_entry("Steps per checkpoint", "100", Integer(1),
+                           "How often Output/Checkpoint file is replaced.");
+  parameters.leave_subsection();
+}
+
 void declare_solver(ParameterHandler &parameters)
 {
   parameters.enter_subsection("Solver");
@@ -85,10 +101,13 @@ void declare_output(ParameterHandler &parameters)
 {
   parameters.enter_subsection("Output");
   parameters.declare_entry("Solution file", "", Anything(),
-                           "NAME.vtu for one file, or NAME.pvtu for one piece from each rank.");
+                           "NAME.vtu for one file, or NAME.pvtu for one piece from each rank. "
+                           "For heat, NAME.pvd gives a series.");
   parameters.declare_entry("Every cycle", "false", Bool(),
                            "Write NAME-1.vtu, NAME-2.vtu, ... in place of the last solution.");
   parameters.declare_entry("Summary file", "", Anything(), "The results of all cycles, as JSON.");
+  parameters.declare_entry("Checkpoint file", "", Anything(),
+                           "For heat: what --restart goes on from.");
   parameters.leave_subsection();
 }
 } // namespace
@@ -103,6 +122,7 @@ void declare_parameters(ParameterHandler &parameters)
   declare_equation(parameters);
   declare_boundary_section(parameters, "Boundary default");
   declare_refinement(parameters);
+  declare_time(parameters);
   declare_solver(parameters);
   declare_output(parameters);
 }
@@ -128,7 +148,7 @@ void declare_boundary_section(ParameterHandler &parameters, const std::string &n
 void declare_material_section(ParameterHandler &parameters, const std::string &name)
 {
   parameters.enter_subsection(name);
-  for (const char *entry : {"Diffusion", "Reaction", "Lambda", "Mu", "Source"})
+  for (const char *entry : {"Diffusion", "Reaction", "Lambda", "Mu", "Capacity", "Source"})
     parameters.declare_entry(entry, "", Anything());
   parameters.leave_subsection();
 }

@@ -7,6 +7,7 @@
 
 #include <boost/algorithm/string.hpp>
 
+#include <cmath>
 #include <set>
 
 namespace solve
@@ -21,11 +22,16 @@ struct Section
 {
   const ParameterHandler &parameters;
   std::string name;
+  /// Its formulas may use t.
+  bool has_time = parameters.get({"Equation"}, "Type") == "heat";
 
   std::string text(const std::string &entry) const { return parameters.get({name}, entry); }
   unsigned int integer(const std::string &entry) const { return std::stoul(text(entry)); }
   double number(const std::string &entry) const { return parameters.get_double({name}, entry); }
-  FormulaText formula(const std::string &entry) const { return {name + "/" + entry, text(entry)}; }
+  FormulaText formula(const std::string &entry) const
+  {
+    return {name + "/" + entry, text(entry), has_time};
+  }
 
   fs::path path(const std::string &entry, const fs::path &folder) const
   {
@@ -79,10 +85,12 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
   using Type = EquationSettings::Type;
   const std::string type = section.text("Type");
   EquationSettings equation;
-  equation.type = std::map<std::string, Type>{{"poisson", Type::poisson},
-                                              {"helmholtz", Type::helmholtz},
-                                              {"elasticity", Type::elasticity}}
-                      .at(type);
+  equation.type = std::map<std::string, Type>{
+      {"poisson", Type::poisson},
+      {"helmholtz", Type::helmholtz},
+      {"elasticity", Type::elasticity},
+      {"heat",
+       Type::heat}}.at(type);
 
   for (const auto &[name, labels] : materials)
     equation.materials.push_back({name, labels});
@@ -104,7 +112,11 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
   equation.reaction = read_field("Reaction", equation.type == Type::helmholtz);
   equation.lambda = read_field("Lambda", equation.type == Type::elasticity);
   equation.mu = read_field("Mu", equation.type == Type::elasticity);
+  equation.capacity = read_field("Capacity", equation.type == Type::heat);
   equation.source = read_field("Source", true);
+  equation.initial_value = section.formula("Initial value");
+  if (equation.type != Type::heat)
+    section.require_default("Initial value", "0", type);
 
   if (!section.text("Exact solution").empty())
     equation.exact_solution = section.formula("Exact solution");
@@ -163,6 +175,31 @@ RefinementSettings read_refinement(const Section &section)
   return refinement;
 }
 
+TimeSettings read_time(const Section &section)
+{
+  const ParameterHandler &parameters = section.parameters;
+  const std::string type = parameters.get({"Equation"}, "Type");
+  if (type == "heat") {
+    Section{parameters, "Refinement"}.require_default("Cycles", "1", type);
+    if (parameters.get_bool({"Output"}, "Every cycle"))
+      fail("Output/Every cycle has no meaning for the type heat. Name a .pvd file for a series.");
+  } else {
+    section.require_default("End", "1", type);
+    section.require_default("Step", "0.01", type);
+    section.require_default("Steps per output", "10", type);
+    section.require_default("Steps per checkpoint", "100", type);
+    Section{parameters, "Output"}.require_default("Checkpoint file", "", type);
+  }
+  const TimeSettings time{section.number("End"), section.number("Step"),
+                          section.integer("Steps per output"),
+                          section.integer("Steps per checkpoint")};
+  if (!std::isnormal(time.end) || !std::isnormal(time.step))
+    fail("Time/End and Time/Step must be positive.");
+  if (time.end / time.step > 1e9)
+    fail("Time/End is ", time.end / time.step, " times Time/Step, but the limit is 1e9 steps.");
+  return time;
+}
+
 Settings parse(const std::string &text, const fs::path &path)
 {
   const IdSections boundaries = find_id_sections(text, "Boundary");
@@ -192,10 +229,12 @@ Settings parse(const std::string &text, const fs::path &path)
     settings.boundaries.push_back(read_boundary({parameters, name}, ids));
   settings.boundaries.push_back(read_boundary({parameters, "Boundary default"}, {}));
   settings.refinement = read_refinement({parameters, "Refinement"});
+  settings.time = read_time({parameters, "Time"});
   settings.solver = {solver.number("Tolerance"), solver.integer("Maximum iterations"),
                      solver.integer("Smoother degree")};
   settings.output = {output.path("Solution file", folder), output.path("Summary file", folder),
-                     parameters.get_bool({"Output"}, "Every cycle")};
+                     parameters.get_bool({"Output"}, "Every cycle"),
+                     output.path("Checkpoint file", folder)};
   return settings;
 }
 } // namespace

@@ -70,6 +70,9 @@ void write_json(std::ostream &out, const CycleResult &cycle)
   for (std::size_t component = 0; component < cycle.integral.size(); ++component)
     out << (component > 0 ? ", " : "") << json_number(cycle.integral[component]);
   out << ']';
+  if (cycle.progress)
+    out << R"(, "steps": )" << cycle.progress->n_steps << R"(, "time": )"
+        << json_number(cycle.progress->time);
   if (cycle.errors)
     out << R"(, "l2_error": )" << json_number(cycle.errors->l2) << R"(, "h1_seminorm_error": )"
         << json_number(cycle.errors->h1_seminorm);
@@ -83,8 +86,8 @@ void write_json(std::ostream &out, const CycleResult &cycle)
 void print_solve(std::ostream &out, const CycleResult &cycle)
 {
   out << formatted(
-      "iterations: %u\nresidual: %.2e\nset-up time: %.3f s\nsolve time: %.3f s\nintegral:",
-      cycle.convergence.iterations, cycle.convergence.residual, cycle.setup_seconds,
+      "iterations: %ju\nresidual: %.2e\nset-up time: %.3f s\nsolve time: %.3f s\nintegral:",
+      std::uintmax_t{cycle.convergence.iterations}, cycle.convergence.residual, cycle.setup_seconds,
       cycle.solve_seconds);
   for (const double value : cycle.integral)
     out << formatted(" %#.10g", value);
@@ -109,7 +112,7 @@ void print_error_table(std::ostream &out, const RunResult &run, const unsigned i
 
 void write_json(std::ostream &out, const RunResult &run, const Settings &settings)
 {
-  const std::vector<std::string> equations = {"poisson", "helmholtz", "elasticity"};
+  const std::vector<std::string> equations = {"poisson", "helmholtz", "elasticity", "heat"};
   const MeshSettings &mesh = settings.mesh;
   out << "{\n  \"mesh\": "
       << json_string(mesh.generator.empty() ? mesh.file.string() : mesh.generator)

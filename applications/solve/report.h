@@ -17,11 +17,24 @@ struct ErrorNorms
 
 struct Convergence
 {
-  unsigned int iterations = 0;
+  std::uint64_t iterations = 0;
   /// |b - A x| / |b|, computed anew from the solution.
   double residual = 0;
   /// False if the solution is kept, with a warning, although it misses the tolerance.
   bool is_reached = true;
+};
+
+/// How far a run in time has come.
+struct Progress
+{
+  unsigned int n_steps = 0;
+  double time = 0;
+  /// The size of the last step.
+  double last_step = 0;
+  /// With the iterations of all steps, and the largest residual.
+  Convergence convergence;
+  /// The number and the time of each step that a series has.
+  std::vector<std::pair<unsigned int, double>> frames;
 };
 
 struct CycleResult
@@ -35,6 +48,7 @@ struct CycleResult
   /// Of each component.
   std::vector<double> integral;
   std::optional<ErrorNorms> errors;
+  std::optional<Progress> progress;
 };
 
 struct RunResult

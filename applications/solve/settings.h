@@ -14,6 +14,8 @@ struct FormulaText
 {
   std::string parameter;
   std::string text;
+  /// It may use t.
+  bool has_time = false;
 };
 
 /// The number or the name of a group of cells or faces.
@@ -59,10 +61,11 @@ struct MeshSettings
 
 struct EquationSettings
 {
-  enum class Type { poisson, helmholtz, elasticity };
+  enum class Type { poisson, helmholtz, elasticity, heat };
 
   Type type = Type::poisson;
-  FieldText diffusion, reaction, lambda, mu, source;
+  FieldText diffusion, reaction, lambda, mu, capacity, source;
+  FormulaText initial_value;
   std::optional<FormulaText> exact_solution;
   std::vector<Heading> materials;
 };
@@ -73,6 +76,14 @@ struct RefinementSettings
   bool adaptive = true;
   double refine_fraction = 0;
   double coarsen_fraction = 0;
+};
+
+struct TimeSettings
+{
+  double end = 0, step = 0;
+  unsigned int steps_per_output = 0, steps_per_checkpoint = 0;
+  /// Go on from the checkpoint, if there is one.
+  bool restarts = false;
 };
 
 struct SolverSettings
@@ -87,6 +98,7 @@ struct OutputSettings
   std::filesystem::path solution;
   std::filesystem::path summary;
   bool every_cycle = false;
+  std::filesystem::path checkpoint;
 };
 
 /// All that a run is told. The defaults are those of parameter_file.cc.
@@ -104,7 +116,10 @@ struct Settings
   /// The last one stands for all other ids.
   std::vector<BoundarySettings> boundaries;
   RefinementSettings refinement;
+  TimeSettings time;
   SolverSettings solver;
   OutputSettings output;
+
+  bool is_transient() const { return equation.type == EquationSettings::Type::heat; }
 };
 } // namespace solve

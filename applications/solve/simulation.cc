@@ -8,6 +8,7 @@
 #include "geometry.h"
 #include "output.h"
 #include "supports.h"
+#include "time_loop.h"
 
 #include <lobatto/lobatto.h>
 
@@ -89,7 +90,8 @@ private:
       if (cycle > 1)
         refine();
       result.cycles.push_back(run_cycle());
-      if (!output.solution.empty() && (output.every_cycle || cycle == n_cycles))
+      if (!output.solution.empty() && !is_series(output) &&
+          (output.every_cycle || cycle == n_cycles))
         save_solution(solution_path(output, cycle));
     }
   }
@@ -121,7 +123,7 @@ private:
     out << "cells: " << result.n_cells << "\nDoFs: " << result.n_dofs << '\n';
 
     const Domain domain{*mapping, dof_handler, details.materials, details.boundaries};
-    const bool is_singular = leaves_constant_free(equation, domain);
+    const bool is_singular = !settings.is_transient() && leaves_constant_free(equation, domain);
     solve(domain, is_singular, result);
     if (is_singular) {
       const Integrals integrals = integrate(solution());
@@ -132,6 +134,7 @@ private:
 
     if (exact_solution) {
       announce("measuring the error");
+      exact_solution->set_time(result.progress ? result.progress->time : 0);
       // The step of the difference quotient for the exact gradient.
       exact_solution->set_h(1e-4 * GridTools::minimal_cell_diameter(mesh, *mapping));
       result.errors = measure_errors(solution(), *exact_solution);
@@ -149,6 +152,15 @@ private:
 
     const lobatto::SetupTimer timer;
     const lobatto::Space space(device, *mapping, dof_handler, constraints);
+    if (settings.is_transient()) {
+      result.setup_seconds = MPI_Wtime() - start;
+      result.setup_phases = timer.phases();
+      announce("stepping in time");
+      result.progress = run_in_time(settings, equation, domain, space, solution(), values, out);
+      result.convergence = result.progress->convergence;
+      result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
+      return;
+    }
     const lobatto::Operator<double> A(space, equation.physics(domain, space));
     lobatto::Vector<double> b = A.compute_right_hand_side(equation.load(domain, space));
     const lobatto::Vector<double> ones = ones_on_free_dofs(space);
@@ -156,9 +168,7 @@ private:
       balance(b, ones);
 
     announce("setting up multigrid");
-    lobatto::MultigridData multigrid_data;
-    multigrid_data.smoother.degree = settings.solver.smoother_degree;
-    const lobatto::Multigrid<double> M(A, multigrid_data);
+    const lobatto::Multigrid<double> M(A, multigrid_options(settings.solver));
     lobatto::Vector<double> x(space);
     result.setup_seconds = MPI_Wtime() - start;
     result.setup_phases = timer.phases();
@@ -168,18 +178,9 @@ private:
     device.synchronize();
     result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
 
+    space.distribute(x);
     x.copy_to(values);
-    constraints.distribute(values);
     values.update_ghost_values();
-  }
-
-  lobatto::Vector<double> ones_on_free_dofs(const lobatto::Space &space)
-  {
-    values = 1;
-    constraints.set_zero(values);
-    lobatto::Vector<double> ones(space);
-    ones.copy_from(values);
-    return ones;
   }
 
   /// Where constants are in the operator's kernel, the load's sum must be zero. This removes what
@@ -220,7 +221,7 @@ private:
 
   const Settings &settings;
   std::ostream &out;
-  const Equation<dim> equation;
+  Equation<dim> equation;
   std::optional<Formula<dim>> exact_solution;
   const lobatto::Device device;
   const SizeLimit size_limit;
@@ -238,6 +239,7 @@ private:
 void simulate(const Settings &settings, std::ostream &out)
 {
   require_writable_output(settings);
+  require_no_stray_checkpoint(settings);
   if (settings.dimension == 2)
     Simulation<2>(settings, out).run();
   else

@@ -27,3 +27,12 @@ sed 's/Direction = x/Direction = y/' periodic.prm >bad.prm &&
 sed 's/hyper_rectangle\|hyper_cube/hyper_shell/; s/arguments *=.*/arguments = 0,0 : 2 : 1 : 0 : true/' \
   periodic.prm >bad.prm && refused bad.prm
 sed 's/hyper_cube/hypercube/' periodic.prm >bad.prm && refused_with 'Cannot generate.*hypercube' bad.prm
+
+add_section Equation 'Source = t' && refused_with 'Equation/Source is not valid' bad.prm
+add_section Time 'Step = 0.1' && refused bad.prm
+refused layers.prm --restart
+add_to_heat() { section "$@" | cat heat.prm - >bad.prm; }
+add_to_heat Time 'Step = 0' && refused bad.prm
+add_to_heat Time 'Step = 1e-12' && refused bad.prm
+add_to_heat Refinement 'Cycles = 2' && refused bad.prm
+add_to_heat Equation 'Capacity = 0.025 - t' && refused bad.prm

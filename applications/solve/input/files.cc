@@ -2,6 +2,7 @@
 
 #include "errors.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -124,6 +125,11 @@ void append_to_draft(const fs::path &draft, const fs::path &destination, const W
 
 void DraftFile::publish() const
 {
+  // Otherwise a crash of the machine could leave an empty file in place of both.
+  if (const int file = open(draft.c_str(), O_WRONLY | O_CLOEXEC); file >= 0) {
+    fsync(file);
+    close(file);
+  }
   if (fs::exists(destination))
     fs::permissions(draft, fs::status(destination).permissions());
   fs::rename(draft, destination);

@@ -189,8 +189,8 @@ Ids assign_material_ids(const std::vector<Group> &groups, const std::vector<Regi
   const GroupIndex index(groups, regions, "material");
   const auto matches = index.match(headings, advice);
   for (const std::vector<Match> &named_by : matches)
-    for (const FieldText *field : {&equation.diffusion, &equation.reaction, &equation.lambda,
-                                   &equation.mu, &equation.source})
+    for (const FieldText *field : {&equation.diffusion, &equation.reaction, &equation.capacity,
+                                   &equation.lambda, &equation.mu, &equation.source})
       require_agreement(*field, named_by);
   return index.assign(matches, headings, false);
 }
