@@ -8,6 +8,11 @@ endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *.cc)
 lobatto_add_program(lobatto-bench SOURCES ${sources} OPTIONS -O1 LIBRARIES ${LOBATTO_OWN_LAPACK} ${cusparse})
+set(tutorials "${PROJECT_SOURCE_DIR}/applications/tutorials")
+target_include_directories(lobatto-bench-objects PRIVATE "${tutorials}")
+lobatto_add_entry_function(lobatto-bench-objects HEADER "${tutorials}/7-wave/leapfrog.h" NAME Leapfrog)
+lobatto_add_physics(lobatto-bench-objects HEADER "${tutorials}/8-finite-strain/neo_hooke.h" NAME NeoHooke
+                    DIMENSIONS 2 3)
 if(cusparse)
   target_compile_definitions(lobatto-bench-objects PRIVATE LOBATTO_BENCH_WITH_CUSPARSE)
 endif()

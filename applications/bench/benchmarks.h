@@ -33,6 +33,8 @@ struct Run
 void time_product(const Run &run, Problem &scalar_problem);
 void time_solve(const Run &run, const Problem &problem);
 void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard);
+void time_wave_step(const Run &run, const Problem &problem);
+void time_heat_step(const Run &run, const Problem &problem);
 void time_wait(const Run &run, const Problem &problem);
 void time_adaptive_loop(const Run &run, unsigned int degree, double final_size);
 void time_trilinos_amg(const Run &run, const Problem &problem);

@@ -48,7 +48,8 @@ std::vector<Run> list_runs(const Options &options, Report &report, const bool on
   std::vector<Run> runs;
   const std::vector<std::string> only_double = {"double"};
   const auto is_program = [](const std::string &name) {
-    return name == "wait" || name == "adaptive" || name == "hard";
+    return name == "wait" || name == "adaptive" || name == "hard" || name == "wave" ||
+           name == "heat";
   };
   const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
     runs.push_back({options, report, kernel, precision, device, Stopwatch(device)});
@@ -92,6 +93,10 @@ void run_on_meshes(const Options &options, Report &report)
         time_solve(run, *problem);
       else if (run.kernel == "wait")
         time_wait(run, *problem);
+      else if (run.kernel == "wave")
+        time_wave_step(run, *problem);
+      else if (run.kernel == "heat")
+        time_heat_step(run, *problem);
       else if (run.kernel == "trilinos-amg")
         time_trilinos_amg(run, *problem);
       else

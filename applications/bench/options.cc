@@ -15,8 +15,9 @@ Times Lobatto's kernels and checks each result. A LIST is separated by commas,
 and all combinations run. Each mesh is built once.
 
   --kernel LIST     products: laplace (default), variable-laplace,
-                    cellwise-laplace, mass, helmholtz, elasticity, gradient, and
-                    CEED's bp1, bp3 and bp5
+                    cellwise-laplace, mass, helmholtz, elasticity, neo-hooke,
+                    gradient, and CEED's bp1, bp3 and bp5
+                    time steps: wave, heat
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
                     whole programs: wait, and adaptive, which makes its own mesh
                     hard: the solves that --problem names
@@ -66,7 +67,10 @@ const Words kernels_on_meshes = {"laplace",
                                  "solve",
                                  "trilinos-amg",
                                  "wait",
-                                 "cellwise-laplace"};
+                                 "cellwise-laplace",
+                                 "neo-hooke",
+                                 "wave",
+                                 "heat"};
 
 bool contains(const Words &words, const std::string &word)
 {

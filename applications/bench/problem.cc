@@ -119,6 +119,26 @@ public:
     return result;
   }
 
+  HostVector positions() const override
+  {
+    const FiniteElement<dim> &element = dof_handler.get_fe();
+    FEValues<dim> nodes(mapping, scalar_element,
+                        Quadrature<dim>(scalar_element.get_unit_support_points()),
+                        update_quadrature_points);
+    HostVector result(dof_handler.locally_owned_dofs(), MPI_COMM_WORLD);
+    std::vector<types::global_dof_index> indices(element.n_dofs_per_cell());
+    for (const Cell &cell : dof_handler.active_cell_iterators())
+      if (cell->is_locally_owned()) {
+        nodes.reinit(typename Triangulation<dim>::cell_iterator(cell));
+        cell->get_dof_indices(indices);
+        for (unsigned int k = 0; k < indices.size(); ++k)
+          if (const auto [component, node] = element.system_to_component_index(k);
+              result.in_local_range(indices[k]))
+            result[indices[k]] = nodes.quadrature_point(node)[component];
+      }
+    return result;
+  }
+
   double energy(const Form &form, const Quadrature<1> &quadrature, const bool constrained) override
   {
     FEValues<dim> shapes(mapping, scalar_element, Quadrature<dim>(quadrature),

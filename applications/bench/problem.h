@@ -81,6 +81,9 @@ public:
 
   virtual HostVector vector(Field field) const = 0;
 
+  /// The position, for a problem with one component for each direction.
+  virtual HostVector positions() const = 0;
+
   /// a(input, probe) by `FEValues`. If `constrained`, both fields obey the constraints.
   virtual double energy(const Form &form, const dealii::Quadrature<1> &quadrature,
                         bool constrained) = 0;

@@ -4,6 +4,8 @@
 #include "benchmarks.h"
 #include "problem.h"
 
+#include "8-finite-strain/neo_hooke.h"
+
 #include <lobatto/gradient.h>
 #include <lobatto/operator.h>
 
@@ -18,6 +20,14 @@ namespace
 {
 constexpr double lambda = 2, mu = 3, reaction = 10;
 
+/// The neo-Hookean body is linearised where it has grown by this factor along each axis.
+constexpr double stretch = 1.25;
+
+bool is_elastic(const std::string &kernel)
+{
+  return kernel == "elasticity" || kernel == "neo-hooke";
+}
+
 bool is_mass(const std::string &kernel)
 {
   return kernel == "mass" || kernel == "bp1";
@@ -30,8 +40,17 @@ dealii::Quadrature<1> quadrature_of(const std::string &kernel, const unsigned in
   return dealii::QGauss<1>(kernel == "bp1" || kernel == "bp3" ? degree + 2 : degree + 1);
 }
 
-lobatto::Physics physics_of(const std::string &kernel, const Problem &problem)
+lobatto::Physics physics_of(const std::string &kernel, const Problem &problem,
+                            const lobatto::Space &space)
 {
+  if (kernel == "neo-hooke") {
+    if (sum_over_ranks(double(space.cell_counts().curved)) > 0 && space.degree() < 3)
+      throw std::runtime_error("On a curved mesh, neo-hooke needs a degree of 3 or more.");
+    lobatto::Vector<double> displacement(space);
+    displacement.copy_from(problem.positions());
+    displacement *= stretch - 1;
+    return lobatto::Physics::custom<NeoHooke>({lambda, mu}).jacobian_at(space, displacement);
+  }
   if (is_mass(kernel))
     return lobatto::Mass();
   if (kernel == "helmholtz")
@@ -45,9 +64,9 @@ lobatto::Physics physics_of(const std::string &kernel, const Problem &problem)
   return lobatto::Laplace();
 }
 
-Form form_of(const std::string &kernel)
+Form form_of(const std::string &kernel, const double dim)
 {
-  return [kernel](const Sample &u, const Sample &v, const QuadraturePoint &point) {
+  return [kernel, dim](const Sample &u, const Sample &v, const QuadraturePoint &point) {
     const double values = point.weight * (u.value * v.value);
     const double gradients = point.weight * scalar_product(u.gradient, v.gradient);
     if (is_mass(kernel))
@@ -57,6 +76,11 @@ Form form_of(const std::string &kernel)
     if (kernel == "elasticity")
       return point.weight * (lambda * trace(u.gradient) * trace(v.gradient) +
                              2 * mu * (symmetrize(u.gradient) * symmetrize(v.gradient)));
+    if (kernel == "neo-hooke")
+      return mu * gradients + point.weight / (stretch * stretch) *
+                                  (lambda * trace(u.gradient) * trace(v.gradient) +
+                                   (mu - lambda * dim * std::log(stretch)) *
+                                       scalar_product(transpose(u.gradient), v.gradient));
     if (kernel == "variable-laplace")
       return point.varying_coefficient * gradients;
     if (kernel == "cellwise-laplace")
@@ -74,11 +98,14 @@ double numbers_moved(const std::string &kernel, const lobatto::Space &space, con
   double metric = dim * (dim + 1) / 2 + (kernel == "helmholtz" ? 1 : 0);
   if (is_mass(kernel))
     metric = 1;
-  if (kernel == "elasticity" || kernel == "gradient")
+  if (is_elastic(kernel) || kernel == "gradient")
     metric = dim * dim;
   const auto cells = space.cell_counts();
   const double n_cells = cells.cartesian + cells.affine + cells.multilinear + cells.curved;
-  const double point_data = kernel == "gradient" ? dim : kernel == "variable-laplace" ? 1 : 0;
+  const double point_data = kernel == "neo-hooke"          ? dim * dim
+                            : kernel == "gradient"         ? dim
+                            : kernel == "variable-laplace" ? 1
+                                                           : 0;
   return (kernel == "gradient" ? 1 : 2) * n_dofs +
          sum_over_ranks(double(cells.cartesian) * dim + double(cells.affine) * metric +
                         double(cells.multilinear) * dim * std::pow(2, dim) +
@@ -145,13 +172,15 @@ void time_product_in(const Run &run, Problem &problem)
   x.copy_from(problem.vector(Problem::Field::input));
   y = std::numeric_limits<Number>::quiet_NaN();
   const Times times =
-      is_gradient ? time_gradient(run, *space, y, x, device_bytes)
-                  : time_operator(run, *space, physics_of(run.kernel, problem), y, x, device_bytes);
+      is_gradient
+          ? time_gradient(run, *space, y, x, device_bytes)
+          : time_operator(run, *space, physics_of(run.kernel, problem, *space), y, x, device_bytes);
 
   const double n_dofs = problem.n_dofs, n_points = double(problem.n_cells) * points_per_cell;
   const double bytes_moved = sizeof(Number) * numbers_moved(run.kernel, *space, points_per_cell);
   const double bandwidth = run.stopwatch.copy_bandwidth(x);
-  const double energy = problem.energy(form_of(run.kernel), quadrature, !is_gradient);
+  const double energy =
+      problem.energy(form_of(run.kernel, problem.choice.dimension), quadrature, !is_gradient);
   run.report.add(run.row(problem)
                      .number("ms", 1e3 * times.median)
                      .number(is_gradient ? "Gpoint/s" : "GDoF/s",
@@ -171,7 +200,7 @@ void time_product_in(const Run &run, Problem &problem)
 
 void time_product(const Run &run, Problem &scalar_problem)
 {
-  Problem &problem = run.kernel == "elasticity" ? scalar_problem.vector_valued() : scalar_problem;
+  Problem &problem = is_elastic(run.kernel) ? scalar_problem.vector_valued() : scalar_problem;
   if (run.is_double())
     time_product_in<double>(run, problem);
   else
