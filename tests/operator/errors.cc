@@ -294,7 +294,7 @@ void check_moved_handles(Square &square)
   check_refused("its summary", [&] { no_cycle.summary(); });
   check_throws("an operator", "empty", [&] { moved_from(A).vmult(y, x); });
   check_throws("a smoother", "empty", [&] { moved_from(Chebyshev<double>(A)).vmult(y, x); });
-  check_throws("physics", "coefficient", [&] { Operator<double>(space, moved_from(Laplace())); });
+  check_throws("physics", "moved from", [&] { Operator<double>(space, moved_from(Laplace())); });
 }
 
 void check_foreign_fields(Square &square)
