@@ -56,7 +56,7 @@ set_target_properties(lobatto_api PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # All below them works on plain arrays.
 file(GLOB algebra_sources CONFIGURE_DEPENDS physics/*.cc algebra/*.cc sparse/*.cc solvers/*.cc)
 file(GLOB space_sources CONFIGURE_DEPENDS mesh/*.cc space/*.cc operators/*.cc)
-file(GLOB multigrid_sources CONFIGURE_DEPENDS smoothers/*.cc multigrid/*.cc)
+file(GLOB multigrid_sources CONFIGURE_DEPENDS smoothers/*.cc multigrid/*.cc coupled/*.cc)
 add_library(lobatto_core OBJECT
             ${multigrid_sources} ${space_sources} ${backend_sources} ${algebra_sources}
             "${embedded_sources}")
@@ -70,7 +70,8 @@ foreach(source ${simd_sources})
   lobatto_add_simd_source(lobatto_core "${source}")
 endforeach()
 set_property(GLOBAL PROPERTY LOBATTO_KERNEL_ROOT "${CMAKE_CURRENT_SOURCE_DIR}")
-set(built_in_physics Laplace TensorLaplace Mass Helmholtz TensorHelmholtz Elasticity Source Flux)
+set(built_in_physics Laplace TensorLaplace Mass Helmholtz TensorHelmholtz Elasticity
+    Stokes MixedElasticity ConvectionDiffusion Source Flux)
 list(TRANSFORM built_in_physics PREPEND lobatto::physics::)
 lobatto_add_physics(lobatto_core HEADER physics/built_in.h NAME ${built_in_physics})
 

@@ -32,6 +32,7 @@ struct Run
 
 void time_product(const Run &run, Problem &scalar_problem);
 void time_solve(const Run &run, const Problem &problem);
+void time_flow_solve(const Run &run, Problem &scalar_problem);
 void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard);
 void time_wave_step(const Run &run, const Problem &problem);
 void time_heat_step(const Run &run, const Problem &problem);

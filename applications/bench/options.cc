@@ -16,9 +16,10 @@ and all combinations run. Each mesh is built once.
 
   --kernel LIST     products: laplace (default), variable-laplace,
                     cellwise-laplace, mass, helmholtz, elasticity, neo-hooke,
-                    gradient, and CEED's bp1, bp3 and bp5
+                    stokes, gradient, and CEED's bp1, bp3 and bp5
                     time steps: wave, heat
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
+                    Stokes solves: stokes-solve, sinkers
                     whole programs: wait, and adaptive, which makes its own mesh
                     hard: the solves that --problem names
                     without a mesh: bisection, scaling, sparse-vmult
@@ -70,7 +71,10 @@ const Words kernels_on_meshes = {"laplace",
                                  "cellwise-laplace",
                                  "neo-hooke",
                                  "wave",
-                                 "heat"};
+                                 "heat",
+                                 "stokes",
+                                 "stokes-solve",
+                                 "sinkers"};
 
 bool contains(const Words &words, const std::string &word)
 {

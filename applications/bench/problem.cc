@@ -44,6 +44,20 @@ public:
   }
 };
 
+/// 0 in four balls of radius 0.05, and soon 1 around them.
+template <int dim>
+double outside_sinkers(const Point<dim> &p)
+{
+  constexpr double centres[4][3] = {
+      {0.25, 0.3, 0.7}, {0.7, 0.2, 0.35}, {0.35, 0.75, 0.25}, {0.8, 0.65, 0.6}};
+  double product = 1;
+  for (const auto &centre : centres) {
+    const double distance = (p - Tensor<1, dim>(make_array_view(centre, centre + dim))).norm();
+    product *= 1 - std::exp(-200 * std::pow(std::max(0., distance - 0.05), 2));
+  }
+  return product;
+}
+
 template <int dim>
 class ProblemIn final : public Problem
 {
@@ -71,6 +85,15 @@ public:
     return *with_components;
   }
 
+  Problem &with_pressure() override
+  {
+    if (choice.degree < 2)
+      throw std::runtime_error("A flow needs a degree of 2 or more.");
+    if (!flow)
+      flow = std::make_unique<ProblemIn>(choice, mesh, mesh_seconds, dim + 1);
+    return *flow;
+  }
+
   lobatto::Space make_space(const lobatto::Device &device,
                             const Quadrature<1> &quadrature) const override
   {
@@ -85,11 +108,14 @@ public:
       return 1.;
     if (material == Material::inclusions_by_point)
       return inclusions;
-    if (material == Material::inclusions_by_cell || material == Material::bump_by_cell) {
+    if (material == Material::inclusions_by_cell || material == Material::bump_by_cell ||
+        material == Material::sinkers) {
       std::vector<double> values;
       for (const auto &cell : mesh->active_cell_iterators())
-        values.push_back(material == Material::bump_by_cell ? bump.value(cell->center(), 0)
-                                                            : inclusions.value(cell->center(), 0));
+        values.push_back(
+            material == Material::sinkers        ? 100 - 99.99 * outside_sinkers(cell->center())
+            : material == Material::bump_by_cell ? bump.value(cell->center(), 0)
+                                                 : inclusions.value(cell->center(), 0));
       return values;
     }
     Tensor<1, dim> axis;
@@ -107,6 +133,15 @@ public:
     for (int d = 0; d < dim; ++d)
       force[d] = 1 + d;
     return force;
+  }
+
+  lobatto::Coefficient force(const Material material) const override
+  {
+    const auto upward = [material](const Point<dim> &p) {
+      return material == Material::sinkers ? 10 * (outside_sinkers(p) - 1)
+                                           : Bump<dim>().value(p, 0);
+    };
+    return VectorFunctionFromScalarFunctionObject<dim>(upward, dim - 1, dim + 1);
   }
 
   HostVector vector(const Field field) const override
@@ -144,14 +179,18 @@ public:
     FEValues<dim> shapes(mapping, scalar_element, Quadrature<dim>(quadrature),
                          update_values | update_gradients | update_JxW_values |
                              update_quadrature_points);
-    std::vector<types::global_dof_index> indices(dof_handler.get_fe().n_dofs_per_cell());
+    const FiniteElement<dim> &element = dof_handler.get_fe();
+    FEValues<dim> pressure(mapping, element.base_element(element.n_base_elements() - 1),
+                           Quadrature<dim>(quadrature), update_values);
+    std::vector<types::global_dof_index> indices(element.n_dofs_per_cell());
     double sum = 0;
     for (const Cell &cell : probed_cells()) {
       shapes.reinit(typename Triangulation<dim>::cell_iterator(cell));
+      pressure.reinit(typename Triangulation<dim>::cell_iterator(cell));
       cell->get_dof_indices(indices);
       const double at_centre = bump.value(cell->center(), 0);
-      const auto u = evaluate(Field::input, constrained, indices, shapes);
-      const auto v = evaluate(Field::probe, constrained, indices, shapes);
+      const auto u = evaluate(Field::input, constrained, indices, shapes, pressure);
+      const auto v = evaluate(Field::probe, constrained, indices, shapes, pressure);
       for (const unsigned int q : shapes.quadrature_point_indices())
         sum +=
             form(u[q], v[q], {shapes.JxW(q), bump.value(shapes.quadrature_point(q), 0), at_centre});
@@ -166,14 +205,20 @@ private:
   {
     if (n_components == 1)
       dof_handler.distribute_dofs(scalar_element);
+    else if (n_components == dim)
+      dof_handler.distribute_dofs(FESystem<dim>(scalar_element, dim));
     else
-      dof_handler.distribute_dofs(FESystem<dim>(scalar_element, n_components));
+      dof_handler.distribute_dofs(
+          FESystem<dim>(scalar_element, dim, FE_Q<dim>(choice.degree - 1), 1));
+    std::vector<bool> is_fixed(dim, true);
+    is_fixed.resize(n_components, false);
     if (mesh->has_hanging_nodes())
       DoFTools::make_hanging_node_constraints(dof_handler, constraints);
     if (choice.fixed == MeshChoice::Fixed::left_side)
-      DoFTools::make_zero_boundary_constraints(dof_handler, 0, constraints);
+      DoFTools::make_zero_boundary_constraints(dof_handler, 0, constraints,
+                                               ComponentMask(is_fixed));
     else
-      DoFTools::make_zero_boundary_constraints(dof_handler, constraints);
+      DoFTools::make_zero_boundary_constraints(dof_handler, constraints, ComponentMask(is_fixed));
     if (choice.fixed == MeshChoice::Fixed::boundary_and_fins)
       fix_fins();
     if (choice.name == "pinned")
@@ -253,7 +298,7 @@ private:
 
   std::vector<Sample> evaluate(const Field field, const bool constrained,
                                const std::vector<types::global_dof_index> &indices,
-                               const FEValues<dim> &shapes) const
+                               const FEValues<dim> &shapes, const FEValues<dim> &pressure) const
   {
     std::vector<Sample> samples(shapes.n_quadrature_points);
     for (unsigned int k = 0; k < indices.size(); ++k) {
@@ -261,6 +306,10 @@ private:
           constrained ? constrained_entry(field, indices[k]) : entry(field, indices[k]);
       const auto [component, shape] = dof_handler.get_fe().system_to_component_index(k);
       for (unsigned int q = 0; value != 0 && q < samples.size(); ++q) {
+        if (component == dim) {
+          samples[q].pressure += value * pressure.shape_value(shape, q);
+          continue;
+        }
         samples[q].value[component] += value * shapes.shape_value(shape, q);
         for (int d = 0; d < dim; ++d)
           samples[q].gradient[component][d] += value * shapes.shape_grad(shape, q)[d];
@@ -278,7 +327,7 @@ private:
   Inclusions<dim> inclusions;
   types::global_dof_index sample_spacing = 1;
   std::optional<std::vector<Cell>> support;
-  std::unique_ptr<Problem> with_components;
+  std::unique_ptr<Problem> with_components, flow;
 };
 
 template <int dim>

@@ -18,6 +18,7 @@ struct Sample
 {
   dealii::Tensor<1, 3> value;
   dealii::Tensor<2, 3> gradient;
+  double pressure = 0;
 };
 
 struct QuadraturePoint
@@ -47,6 +48,9 @@ public:
   /// The problem with one component for each direction, on the same mesh. Built on first use.
   virtual Problem &vector_valued() = 0;
 
+  /// The same with a pressure of one degree less.
+  virtual Problem &with_pressure() = 0;
+
   virtual lobatto::Space make_space(const lobatto::Device &device,
                                     const dealii::Quadrature<1> &quadrature) const = 0;
 
@@ -62,13 +66,18 @@ public:
     strong_and_skew,
     /// 1e6 in 3^dim balls, judged at each cell's centre or at each point.
     inclusions_by_cell,
-    inclusions_by_point
+    inclusions_by_point,
+    /// From 100 in four balls to 0.01 around them, at each cell's centre.
+    sinkers
   };
 
   virtual lobatto::Coefficient coefficient(Material material) const = 0;
 
   /// Smooth, with an entry for each component.
   virtual lobatto::Coefficient source() const = 0;
+
+  /// For a flow: the weight of the `sinkers`, or else a force that stirs.
+  virtual lobatto::Coefficient force(Material material) const = 0;
 
   enum class Field {
     /// Random everywhere.

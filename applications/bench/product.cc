@@ -51,6 +51,8 @@ lobatto::Physics physics_of(const std::string &kernel, const Problem &problem,
     displacement *= stretch - 1;
     return lobatto::Physics::custom<NeoHooke>({lambda, mu}).jacobian_at(space, displacement);
   }
+  if (kernel == "stokes")
+    return lobatto::Stokes(mu);
   if (is_mass(kernel))
     return lobatto::Mass();
   if (kernel == "helmholtz")
@@ -76,6 +78,9 @@ Form form_of(const std::string &kernel, const double dim)
     if (kernel == "elasticity")
       return point.weight * (lambda * trace(u.gradient) * trace(v.gradient) +
                              2 * mu * (symmetrize(u.gradient) * symmetrize(v.gradient)));
+    if (kernel == "stokes")
+      return point.weight * (2 * mu * (symmetrize(u.gradient) * symmetrize(v.gradient)) -
+                             u.pressure * trace(v.gradient) - v.pressure * trace(u.gradient));
     if (kernel == "neo-hooke")
       return mu * gradients + point.weight / (stretch * stretch) *
                                   (lambda * trace(u.gradient) * trace(v.gradient) +
@@ -98,7 +103,7 @@ double numbers_moved(const std::string &kernel, const lobatto::Space &space, con
   double metric = dim * (dim + 1) / 2 + (kernel == "helmholtz" ? 1 : 0);
   if (is_mass(kernel))
     metric = 1;
-  if (is_elastic(kernel) || kernel == "gradient")
+  if (is_elastic(kernel) || kernel == "stokes" || kernel == "gradient")
     metric = dim * dim;
   const auto cells = space.cell_counts();
   const double n_cells = cells.cartesian + cells.affine + cells.multilinear + cells.curved;
@@ -200,7 +205,9 @@ void time_product_in(const Run &run, Problem &problem)
 
 void time_product(const Run &run, Problem &scalar_problem)
 {
-  Problem &problem = is_elastic(run.kernel) ? scalar_problem.vector_valued() : scalar_problem;
+  Problem &problem = run.kernel == "stokes"   ? scalar_problem.with_pressure()
+                     : is_elastic(run.kernel) ? scalar_problem.vector_valued()
+                                              : scalar_problem;
   if (run.is_double())
     time_product_in<double>(run, problem);
   else

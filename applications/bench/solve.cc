@@ -5,6 +5,7 @@
 
 #include <lobatto/multigrid.h>
 #include <lobatto/solver_cg.h>
+#include <lobatto/solver_fgmres.h>
 
 #include <deal.II/base/quadrature_lib.h>
 
@@ -73,6 +74,11 @@ std::vector<lobatto::MultigridData> multigrid_settings(const Options &options)
   return settings;
 }
 
+Problem::Material material_of_flow(const Run &run)
+{
+  return run.kernel == "sinkers" ? Problem::Material::sinkers : Problem::Material::uniform;
+}
+
 lobatto::Physics physics_of(const Problem &problem, const HardProblem *hard)
 {
   if (hard == nullptr)
@@ -82,23 +88,31 @@ lobatto::Physics physics_of(const Problem &problem, const HardProblem *hard)
   return lobatto::Laplace(problem.coefficient(hard->material));
 }
 
-/// Poisson's equation with a random right-hand side, or a `hard` problem with a smooth source.
-template <typename Number>
+/// Poisson's equation with a random right-hand side, a `hard` problem with a smooth source, or a
+/// flow.
+template <typename Number, bool is_flow = false>
 void time_solve_in(const Run &run, const Problem &problem, const HardProblem *hard = nullptr)
 {
   const Stopwatch &stopwatch = run.stopwatch;
-  const double tolerance = run.is_double() ? 1e-9 : 1e-4;
+  const double tolerance = run.kernel == "sinkers" ? 1e-6
+                           : is_flow               ? 1e-8
+                           : run.is_double()       ? 1e-9
+                                                   : 1e-4;
   const double n_dofs = problem.n_dofs, bytes_before = run.device.allocated_bytes();
 
   std::optional<lobatto::Space> space;
   lobatto::Operator<Number> matrix;
-  const lobatto::Physics physics = physics_of(problem, hard);
+  const lobatto::Physics physics = is_flow
+                                       ? lobatto::Stokes(problem.coefficient(material_of_flow(run)))
+                                       : physics_of(problem, hard);
   const double operator_seconds = stopwatch.once([&] {
     space = problem.make_space(run.device, dealii::QGauss<1>(problem.choice.degree + 1));
     matrix.initialize(*space, physics);
   });
   lobatto::Vector<Number> x(*space), b(*space);
-  if (hard != nullptr)
+  if (is_flow)
+    b = matrix.compute_right_hand_side({problem.force(material_of_flow(run))});
+  else if (hard != nullptr)
     b = matrix.compute_right_hand_side({problem.source()});
   else
     b.copy_from(problem.vector(Problem::Field::right_hand_side));
@@ -107,7 +121,8 @@ void time_solve_in(const Run &run, const Problem &problem, const HardProblem *ha
     std::optional<lobatto::Multigrid<Number>> multigrid;
     const double multigrid_seconds = stopwatch.once([&] { multigrid.emplace(matrix, settings); });
     dealii::SolverControl control(max_iterations, tolerance * b.l2_norm(), false, false);
-    lobatto::SolverCG<Number> solver(control);
+    std::conditional_t<is_flow, lobatto::SolverFGMRES<Number>, lobatto::SolverCG<Number>> solver(
+        control);
     const auto solve = [&] {
       x = 0;
       solver.solve(matrix, x, b, *multigrid);
@@ -137,7 +152,7 @@ void time_solve_in(const Run &run, const Problem &problem, const HardProblem *ha
     run.report.add(
         row.count("smoother", std::max(settings.smoother.degree, levels[0].smoother_degree))
             .text("smoothing", levels[0].smoothing.empty() ? "none" : levels[0].smoothing)
-            .text("coarse", levels.back().method)
+            .text("coarse", levels[levels.size() - (is_flow ? 2 : 1)].method)
             .count("iterations", control.last_step())
             .number("ms", 1e3 * seconds)
             .number("MDoF/s", 1e-6 * n_dofs / seconds)
@@ -164,6 +179,11 @@ void time_solve(const Run &run, const Problem &problem)
     time_solve_in<double>(run, problem);
   else
     time_solve_in<float>(run, problem);
+}
+
+void time_flow_solve(const Run &run, Problem &scalar_problem)
+{
+  time_solve_in<double, true>(run, scalar_problem.with_pressure());
 }
 
 void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard)

@@ -11,7 +11,8 @@ const char *const usage = R"(Usage: lobatto-solve --mesh FILE [OPTION...]
        lobatto-solve FILE.prm [OPTION...]
 
 The first form solves -div grad u = 1 with u = 0 on the whole boundary. The second solves the
-Poisson, Helmholtz, elasticity or heat problem of a parameter file; options replace its settings.
+problem of a parameter file: diffusion, convection, elasticity, Stokes flow or heat. Options
+replace its settings.
 Start either with mpirun to use several ranks.
 
   --mesh FILE          quadrilaterals or hexahedra: .msh, .vtk, .inp, .unv, ...

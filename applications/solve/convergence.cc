@@ -8,6 +8,7 @@
 #include "errors.h"
 
 #include <lobatto/solver_cg.h>
+#include <lobatto/solver_fgmres.h>
 
 #include <iomanip>
 
@@ -96,6 +97,20 @@ std::string shortfall_of(const Accuracy &accuracy, const SolverSettings &setting
                             : "Raise Maximum iterations in Solver.");
   return text.str();
 }
+
+/// Warns if it is not.
+bool is_reached_by_fgmres(const Accuracy &accuracy, const double tolerance)
+{
+  if (accuracy.residual <= 2 * tolerance)
+    return true;
+  std::ostringstream text;
+  text << std::setprecision(2) << "The true residual is " << accuracy.residual
+       << ", above the tolerance " << tolerance
+       << ". The cause is round-off, or a small net flux into an enclosed flow, which was taken "
+          "out.";
+  warn(text.str());
+  return false;
+}
 } // namespace
 
 Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
@@ -104,12 +119,15 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
   const double load_norm = system.b.l2_norm(), tolerance = settings.tolerance;
   dealii::SolverControl control(settings.max_iterations, tolerance * load_norm);
   try {
-    lobatto::SolverCG<double>(control).solve(system.A, x, system.b, system.M);
+    if (system.needs_fgmres)
+      lobatto::SolverFGMRES<double>(control).solve(system.A, x, system.b, system.M);
+    else
+      lobatto::SolverCG<double>(control).solve(system.A, x, system.b, system.M);
   } catch (const dealii::SolverControl::NoConvergence &stop) {
     DeviceVector r(x);
     const std::string diagnosis = system.M.diagnosis();
-    fail("CG did not converge: after ", stop.last_step, " iterations the relative residual is ",
-         measure_accuracy(system, x, r).residual,
+    fail(system.needs_fgmres ? "FGMRES" : "CG", " did not converge: after ", stop.last_step,
+         " iterations the relative residual is ", measure_accuracy(system, x, r).residual,
          ". See Tolerance and Maximum iterations in Solver.", diagnosis.empty() ? "" : " ",
          diagnosis);
   }
@@ -119,6 +137,8 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
 
   DeviceVector r(x);
   Accuracy accuracy = measure_accuracy(system, x, r);
+  if (system.needs_fgmres)
+    return {n_steps, accuracy.residual, is_reached_by_fgmres(accuracy, tolerance)};
   for (double previous = HUGE_VAL; n_steps < settings.max_iterations;) {
     const double excess = accuracy.excess(tolerance);
     if (excess <= 1 || excess > previous / 2 || accuracy.residual > margin * tolerance)

@@ -15,10 +15,11 @@ struct LinearSystem
   const lobatto::Vector<double> &ones;
   /// `ones` spans the kernel of A.
   bool is_singular;
+  bool needs_fgmres = false;
 };
 
-/// Runs CG from x = 0, and checks its result. Throws if CG gives up, and if it `may_warn`, does so
-/// if it ends with a solution that misses the tolerance. Collective.
+/// Runs CG or FGMRES from x = 0, and checks its result. Throws if it gives up, and if it
+/// `may_warn`, does so if it ends with a solution that misses the tolerance. Collective.
 Convergence solve_to_tolerance(const LinearSystem &system, lobatto::Vector<double> &x,
                                const SolverSettings &settings, bool may_warn = true);
 

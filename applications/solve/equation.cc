@@ -32,9 +32,12 @@ lobatto::Coefficient to_coefficient(const Formula<dim> &formula)
   return static_cast<const Function<dim> &>(formula);
 }
 
-ComponentMask fixed_components(const BoundarySettings &boundary, const unsigned int n_components)
+ComponentMask fixed_components(const BoundarySettings &boundary, const unsigned int n_components,
+                               const bool with_pressure = false)
 {
-  ComponentMask mask(n_components, boundary.components.empty());
+  ComponentMask mask(n_components + (with_pressure ? 1 : 0), boundary.components.empty());
+  if (with_pressure)
+    mask.set(n_components, false);
   for (const unsigned int component : boundary.components)
     mask.set(component, true);
   return mask;
@@ -43,11 +46,11 @@ ComponentMask fixed_components(const BoundarySettings &boundary, const unsigned 
 
 template <int dim>
 Equation<dim>::Field::Field(const FieldText &text, const unsigned int n_components,
-                            const Range range)
-    : general(text.general, n_components, range)
+                            const Range range, const bool with_pressure)
+    : general(text.general, n_components, range, with_pressure)
 {
   for (const auto &[section, formula] : text.by_section)
-    by_section.try_emplace(section, formula, n_components, range);
+    by_section.try_emplace(section, formula, n_components, range, with_pressure);
 }
 
 template <int dim>
@@ -75,6 +78,15 @@ lobatto::Coefficient Equation<dim>::Field::coefficient(const Domain &domain,
     constants[id] = *constant;
   }
   return constants;
+}
+
+template <int dim>
+lobatto::Coefficient Equation<dim>::Field::all_entries(const Domain &domain,
+                                                       const lobatto::Space &space) const
+{
+  if (by_section.empty())
+    return static_cast<const Function<dim> &>(general);
+  return at_points(domain, space);
 }
 
 template <int dim>
@@ -121,8 +133,9 @@ bool Equation<dim>::Field::varies_in_time() const
 }
 
 template <int dim>
-Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsigned int n_components)
-    : settings(settings), value(settings.value, n_components),
+Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsigned int n_components,
+                                  const bool with_pressure)
+    : settings(settings), value(settings.value, n_components, Range::any, with_pressure),
       robin_coefficient(settings.robin_coefficient, 1, Range::not_negative)
 {
   if (settings.direction >= dim)
@@ -135,16 +148,24 @@ Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsign
 
 template <int dim>
 Equation<dim>::Equation(const Settings &settings)
-    : type(settings.equation.type), components(type == EquationType::elasticity ? dim : 1),
+    : type(settings.equation.type), components(settings.equation.has_vector() ? dim : 1),
+      has_pressure(settings.equation.has_pressure()),
+      streamline_factor(settings.equation.streamline_factor),
       diffusion(settings.equation.diffusion, 1, Range::positive),
       reaction(settings.equation.reaction, 1, Range::any),
-      lambda(settings.equation.lambda, 1, Range::any), mu(settings.equation.mu, 1, Range::positive),
+      lambda(settings.equation.lambda, 1,
+             settings.equation.is_mixed ? Range::positive : Range::any),
+      mu(settings.equation.mu, 1, Range::positive),
       capacity(settings.equation.capacity, 1, Range::positive),
-      source(settings.equation.source, components, Range::any),
+      viscosity(settings.equation.viscosity, 1, Range::positive),
+      velocity(settings.equation.velocity, dim, Range::any),
+      source(settings.equation.source, components, Range::any, has_pressure),
       initial(settings.equation.initial_value)
 {
+  if (has_pressure && (settings.degree < 2 || settings.degree > 8))
+    fail("With a pressure the degree must be 2 to 8, not ", settings.degree, ".");
   for (const BoundarySettings &boundary : settings.boundaries)
-    boundaries.emplace_back(boundary, components);
+    boundaries.emplace_back(boundary, components, has_pressure);
 }
 
 template <int dim>
@@ -183,9 +204,9 @@ void Equation<dim>::make_constraints(const Domain &domain,
   make_ties(domain, constraints);
   agree_on_errors([&] {
     for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
-      VectorTools::interpolate_boundary_values(domain.mapping, domain.dof_handler, id,
-                                               boundary->value, constraints,
-                                               fixed_components(boundary->settings, components));
+      VectorTools::interpolate_boundary_values(
+          domain.mapping, domain.dof_handler, id, boundary->value, constraints,
+          fixed_components(boundary->settings, components, has_pressure));
   });
   constraints.close();
 }
@@ -196,6 +217,15 @@ lobatto::Physics Equation<dim>::physics(const Domain &domain, const lobatto::Spa
   const auto in_cells = [&]() -> lobatto::Physics {
     if (type == EquationType::poisson)
       return lobatto::Laplace(diffusion.coefficient(domain, space));
+    if (type == EquationType::stokes)
+      return lobatto::Stokes(viscosity.coefficient(domain, space));
+    if (type == EquationType::convection_diffusion)
+      return lobatto::ConvectionDiffusion(diffusion.coefficient(domain, space),
+                                          velocity.all_entries(domain, space))
+          .with_streamline_diffusion(streamline_factor);
+    if (has_pressure)
+      return lobatto::MixedElasticity(lambda.coefficient(domain, space),
+                                      mu.coefficient(domain, space));
     if (type != EquationType::elasticity)
       return lobatto::Helmholtz(
           diffusion.coefficient(domain, space),

@@ -38,6 +38,7 @@ public:
   /// Checks every formula, which needs no mesh.
   explicit Equation(const Settings &settings);
 
+  /// Of u. A pressure follows them.
   unsigned int n_components() const { return components; }
 
   /// Hanging nodes, periodicity and Dirichlet values, closed. Collective, like the next two.
@@ -68,8 +69,11 @@ private:
   class Field
   {
   public:
-    Field(const FieldText &text, unsigned int n_components, Range range);
+    Field(const FieldText &text, unsigned int n_components, Range range,
+          bool with_pressure = false);
     lobatto::Coefficient coefficient(const Domain &domain, const lobatto::Space &space) const;
+    /// The same, but never one number for all components.
+    lobatto::Coefficient all_entries(const Domain &domain, const lobatto::Space &space) const;
     const Formula<dim> &in_material(const Domain &domain, unsigned int id) const;
     void set_time(double time, double factor = 1);
     bool varies_in_time() const;
@@ -83,7 +87,7 @@ private:
 
   struct Boundary
   {
-    Boundary(const BoundarySettings &settings, unsigned int n_components);
+    Boundary(const BoundarySettings &settings, unsigned int n_components, bool with_pressure);
 
     BoundarySettings settings;
     Formula<dim> value, robin_coefficient;
@@ -98,7 +102,9 @@ private:
 
   EquationSettings::Type type;
   unsigned int components;
-  Field diffusion, reaction, lambda, mu, capacity, source;
+  bool has_pressure;
+  double streamline_factor;
+  Field diffusion, reaction, lambda, mu, capacity, viscosity, velocity, source;
   Formula<dim> initial;
   std::deque<Boundary> boundaries;
 };

@@ -61,9 +61,10 @@ bool varies(const std::string &text)
 
 template <int dim>
 Formula<dim>::Formula(const FormulaText &formula, const unsigned int n_components,
-                      const Range range)
-    : dealii::AutoDerivativeFunction<dim>(1e-8, n_components), formula(formula), range(range),
-      parser(n_components), is_uniform(!varies(formula.text) && !boost::contains(formula.text, ";"))
+                      const Range range, const bool with_pressure)
+    : dealii::AutoDerivativeFunction<dim>(1e-8, n_components + (with_pressure ? 1 : 0)),
+      formula(formula), range(range), parser(n_components),
+      is_uniform(!varies(formula.text) && !boost::contains(formula.text, ";"))
 {
   try {
     // The parser finds mistakes only at its first evaluation.
@@ -88,7 +89,9 @@ Formula<dim>::Formula(const FormulaText &formula, const unsigned int n_component
 template <int dim>
 std::optional<double> Formula<dim>::constant() const
 {
-  return is_uniform ? std::optional(value({}, 0)) : std::nullopt;
+  if (!is_uniform || value({}, 0) != value({}, this->n_components - 1))
+    return std::nullopt;
+  return value({}, 0);
 }
 
 template <int dim>
@@ -107,6 +110,8 @@ void Formula<dim>::set_time(const double time)
 template <int dim>
 double Formula<dim>::value(const dealii::Point<dim> &point, const unsigned int component) const
 {
+  if (component >= parser.n_components)
+    return 0;
   const double result = parser.value(point, component);
   const char *demand = nullptr;
   if (!std::isfinite(result))

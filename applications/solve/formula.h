@@ -15,9 +15,10 @@ template <int dim>
 class Formula : public dealii::AutoDerivativeFunction<dim>
 {
 public:
-  /// The text has one expression for each component, or one for all. Throws if it is malformed.
+  /// The text has one expression for each component, or one for all. A pressure's component may
+  /// follow those, and is zero. Throws if the text is malformed.
   explicit Formula(const FormulaText &formula, unsigned int n_components = 1,
-                   Range range = Range::any);
+                   Range range = Range::any, bool with_pressure = false);
 
   /// Throws for a value outside the range.
   double value(const dealii::Point<dim> &point, unsigned int component) const override;

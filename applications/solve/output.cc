@@ -194,7 +194,7 @@ void require_writable_output(const Settings &settings)
 template <int dim>
 void write_solution(const Solution<dim> &solution, const Settings &settings, const fs::path &path)
 {
-  const unsigned int n_components = solution.dof_handler.get_fe().n_components();
+  const unsigned int n_components = n_components_of_u(solution);
   const auto &mesh = solution.dof_handler.get_triangulation();
   Vector<float> material_ids(mesh.n_active_cells());
   for (const auto &cell : mesh.active_cell_iterators())
@@ -206,11 +206,15 @@ void write_solution(const Solution<dim> &solution, const Settings &settings, con
   flags.compression_level = decltype(flags.compression_level)::best_speed;
   data.set_flags(flags);
   data.attach_dof_handler(solution.dof_handler);
-  data.add_data_vector(
-      solution.values, std::vector<std::string>(n_components, "u"), DataOut<dim>::type_dof_data,
-      std::vector(n_components, n_components == 1
-                                    ? DataComponentInterpretation::component_is_scalar
-                                    : DataComponentInterpretation::component_is_part_of_vector));
+  std::vector<std::string> names(n_components, "u");
+  std::vector kinds(n_components, n_components == 1
+                                      ? DataComponentInterpretation::component_is_scalar
+                                      : DataComponentInterpretation::component_is_part_of_vector);
+  if (settings.equation.has_pressure()) {
+    names.emplace_back("p");
+    kinds.push_back(DataComponentInterpretation::component_is_scalar);
+  }
+  data.add_data_vector(solution.values, names, DataOut<dim>::type_dof_data, kinds);
   data.add_data_vector(material_ids, "material_id", DataOut<dim>::type_cell_data);
   const bool is_record = extension_of(path) == ".pvtu";
   const bool would_be_twisted = !DEAL_II_VERSION_GTE(9, 5, 0) && dim == 3 && !is_record &&

@@ -32,25 +32,38 @@ void declare_discretization(ParameterHandler &parameters)
   parameters.declare_entry("Mapping degree", "1", Integer(1, Settings::max_degree),
                            "Above 1, cells follow the curved boundaries of a generated mesh. "
                            "A file with cells of second order needs no setting.");
+  parameters.declare_entry("Pressure", "continuous", Selection("continuous|discontinuous"),
+                           "For stokes and mixed elasticity. Its degree is one less.");
   parameters.leave_subsection();
 }
 
 void declare_equation(ParameterHandler &parameters)
 {
   parameters.enter_subsection("Equation");
-  parameters.declare_entry("Type", "poisson", Selection("poisson|helmholtz|elasticity|heat"),
-                           "poisson: -div(a grad u) = f. helmholtz: -div(a grad u) + c u = f. "
-                           "elasticity: -div(lambda div(u) I + 2 mu eps(u)) = f. "
-                           "heat: m du/dt - div(a grad u) = f.");
+  parameters.declare_entry(
+      "Type", "poisson", Selection("poisson|helmholtz|elasticity|heat|stokes|convection-diffusion"),
+      "poisson: -div(a grad u) = f. helmholtz: -div(a grad u) + c u = f. "
+      "elasticity: -div(lambda div(u) I + 2 mu eps(u)) = f. "
+      "heat: m du/dt - div(a grad u) = f. "
+      "stokes: -div(2 eta eps(u)) + grad p = f, div u = 0. "
+      "convection-diffusion: -div(a grad u) + b . grad u = f.");
+  parameters.declare_entry("Form", "displacement", Selection("displacement|mixed"),
+                           "For elasticity. mixed adds a pressure, as rubber needs.");
   parameters.declare_entry(
       "Diffusion", "1", Anything(),
       "a, a number or a formula of x, y, z and pi, like those below; "
       "for heat also of t. A section such as 'Material 1, 2' replaces Diffusion, Reaction, Lambda, "
-      "Mu, Capacity or Source in the cells with these material ids or group names.");
+      "Mu, Capacity, Viscosity, Velocity or Source in the cells with these material ids or group "
+      "names.");
   parameters.declare_entry("Reaction", "1", Anything(), "c, for helmholtz.");
   parameters.declare_entry("Lambda", "1", Anything(), "The first Lame parameter, for elasticity.");
   parameters.declare_entry("Mu", "1", Anything(), "The shear modulus, for elasticity.");
   parameters.declare_entry("Capacity", "1", Anything(), "m, for heat.");
+  parameters.declare_entry("Viscosity", "1", Anything(), "eta, for stokes.");
+  parameters.declare_entry("Velocity", "0", Anything(), "The vector b, for convection-diffusion.");
+  parameters.declare_entry(
+      "Streamline diffusion", "0", Double(0, 10),
+      "For convection-diffusion. 1 stops oscillations where the mesh is too coarse.");
   parameters.declare_entry("Initial value", "0", Anything(), "u at t = 0, for heat.");
   parameters.declare_entry("Source", "1", Anything(),
                            "f. The components of a vector have semicolons between them.");
@@ -88,10 +101,11 @@ void declare_time(ParameterHandler &parameters)
 void declare_solver(ParameterHandler &parameters)
 {
   parameters.enter_subsection("Solver");
-  parameters.declare_entry("Tolerance", "1e-9", Double(1e-16, 1),
-                           "CG stops at this norm of the residual, relative to the load's.");
+  parameters.declare_entry(
+      "Tolerance", "1e-9", Double(1e-16, 1),
+      "The solver stops at this norm of the residual, relative to the load's.");
   parameters.declare_entry("Maximum iterations", "500", Integer(1),
-                           "The run fails if CG needs more.");
+                           "The run fails if it needs more.");
   parameters.declare_entry("Smoother degree", "4", Integer(1, 16),
                            "The degree of the Chebyshev smoother. More helps on bad cells.");
   parameters.leave_subsection();
@@ -138,7 +152,7 @@ void declare_boundary_section(ParameterHandler &parameters, const std::string &n
   parameters.declare_entry("Value", "0", Anything(), "g.");
   parameters.declare_entry("Robin coefficient", "1", Anything(), "alpha, for robin.");
   parameters.declare_entry("Components", "", MultipleSelection("x|y|z"),
-                           "For dirichlet in elasticity: the fixed components, such as 'x, z'. "
+                           "For dirichlet with a vector: the fixed components, such as 'x, z'. "
                            "Empty means all.");
   parameters.declare_entry("Direction", "x", Selection("x|y|z"),
                            "For periodic: the axis along which the two boundaries lie apart.");
@@ -148,7 +162,8 @@ void declare_boundary_section(ParameterHandler &parameters, const std::string &n
 void declare_material_section(ParameterHandler &parameters, const std::string &name)
 {
   parameters.enter_subsection(name);
-  for (const char *entry : {"Diffusion", "Reaction", "Lambda", "Mu", "Capacity", "Source"})
+  for (const char *entry :
+       {"Diffusion", "Reaction", "Lambda", "Mu", "Capacity", "Viscosity", "Velocity", "Source"})
     parameters.declare_entry(entry, "", Anything());
   parameters.leave_subsection();
 }

@@ -85,20 +85,30 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
   using Type = EquationSettings::Type;
   const std::string type = section.text("Type");
   EquationSettings equation;
-  equation.type = std::map<std::string, Type>{
-      {"poisson", Type::poisson},
-      {"helmholtz", Type::helmholtz},
-      {"elasticity", Type::elasticity},
-      {"heat",
-       Type::heat}}.at(type);
+  equation.type =
+      std::map<std::string, Type>{
+          {"poisson", Type::poisson},       {"helmholtz", Type::helmholtz},
+          {"elasticity", Type::elasticity}, {"heat", Type::heat},
+          {"stokes", Type::stokes},         {"convection-diffusion", Type::convection_diffusion}}
+          .at(type);
+  equation.is_mixed = section.text("Form") == "mixed";
+  if (equation.type != Type::elasticity)
+    section.require_default("Form", "displacement", type);
+  if (!equation.has_pressure())
+    Section{section.parameters, "Discretization"}.require_default("Pressure", "continuous", type);
+  const bool has_wind = equation.type == Type::convection_diffusion;
+  equation.streamline_factor = section.number("Streamline diffusion");
+  if (!has_wind)
+    section.require_default("Streamline diffusion", "0", type);
 
   for (const auto &[name, labels] : materials)
     equation.materials.push_back({name, labels});
 
-  const auto read_field = [&](const std::string &entry, const bool is_used) {
+  const auto read_field = [&](const std::string &entry, const bool is_used,
+                              const std::string &preset = "1") {
     FieldText field{section.formula(entry), {}};
     if (!is_used)
-      section.require_default(entry, "1", type);
+      section.require_default(entry, preset, type);
     for (std::size_t i = 0; i < equation.materials.size(); ++i) {
       const Section material{section.parameters, equation.materials[i].text};
       if (!is_used)
@@ -108,11 +118,13 @@ EquationSettings read_equation(const Section &section, const IdSections &materia
     }
     return field;
   };
-  equation.diffusion = read_field("Diffusion", equation.type != Type::elasticity);
+  equation.diffusion = read_field("Diffusion", !equation.has_vector());
   equation.reaction = read_field("Reaction", equation.type == Type::helmholtz);
   equation.lambda = read_field("Lambda", equation.type == Type::elasticity);
   equation.mu = read_field("Mu", equation.type == Type::elasticity);
   equation.capacity = read_field("Capacity", equation.type == Type::heat);
+  equation.viscosity = read_field("Viscosity", equation.type == Type::stokes);
+  equation.velocity = read_field("Velocity", has_wind, "0");
   equation.source = read_field("Source", true);
   equation.initial_value = section.formula("Initial value");
   if (equation.type != Type::heat)
@@ -223,6 +235,7 @@ Settings parse(const std::string &text, const fs::path &path)
   settings.device = parameters.get("Device");
   settings.degree = discretization.integer("Degree");
   settings.mapping_degree = discretization.integer("Mapping degree");
+  settings.has_discontinuous_pressure = discretization.text("Pressure") == "discontinuous";
   settings.mesh = read_mesh({parameters, "Mesh"}, folder);
   settings.equation = read_equation({parameters, "Equation"}, materials);
   for (const auto &[name, ids] : boundaries)

@@ -112,7 +112,8 @@ void print_error_table(std::ostream &out, const RunResult &run, const unsigned i
 
 void write_json(std::ostream &out, const RunResult &run, const Settings &settings)
 {
-  const std::vector<std::string> equations = {"poisson", "helmholtz", "elasticity", "heat"};
+  const std::vector<std::string> equations = {"poisson", "helmholtz", "elasticity",
+                                              "heat",    "stokes",    "convection-diffusion"};
   const MeshSettings &mesh = settings.mesh;
   out << "{\n  \"mesh\": "
       << json_string(mesh.generator.empty() ? mesh.file.string() : mesh.generator)

@@ -61,13 +61,19 @@ struct MeshSettings
 
 struct EquationSettings
 {
-  enum class Type { poisson, helmholtz, elasticity, heat };
+  enum class Type { poisson, helmholtz, elasticity, heat, stokes, convection_diffusion };
 
   Type type = Type::poisson;
-  FieldText diffusion, reaction, lambda, mu, capacity, source;
+  /// For elasticity: with a pressure.
+  bool is_mixed = false;
+  FieldText diffusion, reaction, lambda, mu, capacity, viscosity, velocity, source;
+  double streamline_factor = 0;
   FormulaText initial_value;
   std::optional<FormulaText> exact_solution;
   std::vector<Heading> materials;
+
+  bool has_vector() const { return type == Type::elasticity || type == Type::stokes; }
+  bool has_pressure() const { return is_mixed || type == Type::stokes; }
 };
 
 struct RefinementSettings
@@ -111,6 +117,7 @@ struct Settings
   std::string device;
   unsigned int degree = 0;
   unsigned int mapping_degree = 0;
+  bool has_discontinuous_pressure = false;
   MeshSettings mesh;
   EquationSettings equation;
   /// The last one stands for all other ids.

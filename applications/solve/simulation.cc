@@ -14,6 +14,7 @@
 
 #include <deal.II/dofs/dof_tools.h>
 
+#include <deal.II/fe/fe_dgp.h>
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
 
@@ -37,12 +38,16 @@ lobatto::Device choose_device(const std::string &name)
 }
 
 template <int dim>
-std::unique_ptr<FiniteElement<dim>> make_element(const unsigned int degree,
-                                                 const unsigned int n_components)
+std::unique_ptr<FiniteElement<dim>> make_element(const Settings &settings)
 {
-  if (n_components == 1)
-    return std::make_unique<FE_Q<dim>>(degree);
-  return std::make_unique<FESystem<dim>>(FE_Q<dim>(degree), n_components);
+  const FE_Q<dim> scalar(settings.degree);
+  if (!settings.equation.has_vector())
+    return scalar.clone();
+  if (!settings.equation.has_pressure())
+    return std::make_unique<FESystem<dim>>(scalar, dim);
+  if (settings.has_discontinuous_pressure)
+    return std::make_unique<FESystem<dim>>(scalar, dim, FE_DGP<dim>(settings.degree - 1), 1);
+  return std::make_unique<FESystem<dim>>(scalar, dim, FE_Q<dim>(settings.degree - 1), 1);
 }
 
 template <int dim>
@@ -54,7 +59,8 @@ public:
         size_limit(settings, device.is_gpu()), mesh(MPI_COMM_WORLD), dof_handler(mesh)
   {
     if (settings.equation.exact_solution)
-      exact_solution.emplace(*settings.equation.exact_solution, equation.n_components());
+      exact_solution.emplace(*settings.equation.exact_solution, equation.n_components(), Range::any,
+                             settings.equation.has_pressure());
   }
 
   void run()
@@ -63,7 +69,7 @@ public:
     out << "device: " << result.device << "\nranks: " << result.n_ranks << '\n';
     announce("making the mesh");
     details = make_mesh(mesh, settings, size_limit);
-    element = make_element<dim>(settings.degree, equation.n_components());
+    element = make_element<dim>(settings);
 
     const std::filesystem::path &summary = settings.output.summary;
     try {
@@ -124,6 +130,8 @@ private:
 
     const Domain domain{*mapping, dof_handler, details.materials, details.boundaries};
     const bool is_singular = !settings.is_transient() && leaves_constant_free(equation, domain);
+    if (is_singular && has_wind())
+      fail("Convection needs a Dirichlet or Robin condition on some boundary.");
     solve(domain, is_singular, result);
     if (is_singular) {
       const Integrals integrals = integrate(solution());
@@ -174,7 +182,9 @@ private:
     result.setup_phases = timer.phases();
 
     announce("solving");
-    result.convergence = solve_to_tolerance({A, M, b, ones, is_singular}, x, settings.solver);
+    result.convergence = solve_to_tolerance(
+        {A, M, b, ones, is_singular, has_wind() || settings.equation.has_pressure()}, x,
+        settings.solver);
     device.synchronize();
     result.solve_seconds = MPI_Wtime() - start - result.setup_seconds;
 
@@ -213,6 +223,11 @@ private:
       mesh.execute_coarsening_and_refinement();
     } else
       mesh.refine_global();
+  }
+
+  bool has_wind() const
+  {
+    return settings.equation.type == EquationSettings::Type::convection_diffusion;
   }
 
   Solution<dim> solution() const { return {*mapping, dof_handler, values}; }

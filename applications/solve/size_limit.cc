@@ -33,7 +33,7 @@ double memory_of_all_nodes()
 SizeLimit::SizeLimit(const Settings &settings, const bool solves_on_gpu)
     : available_bytes(memory_of_all_nodes())
 {
-  const bool is_vector = settings.equation.type == EquationSettings::Type::elasticity;
+  const bool is_vector = settings.equation.has_vector();
   dofs_per_cell =
       std::pow(settings.degree, settings.dimension) * (is_vector ? settings.dimension : 1);
   // Low estimates of the host's memory, so that no problem that fits is refused.

@@ -11,6 +11,7 @@
 #include <deal.II/numerics/error_estimator.h>
 #include <deal.II/numerics/vector_tools_integrate_difference.h>
 
+#include <deque>
 #include <numeric>
 
 namespace solve
@@ -45,19 +46,23 @@ Integrals integrate(const Solution<dim> &solution)
   const FiniteElement<dim> &fe = solution.dof_handler.get_fe();
   const unsigned int degree_of_determinant = dim * solution.mapping.get_degree() - 1;
   const QGauss<dim> quadrature((fe.degree + degree_of_determinant) / 2 + 1);
-  // All components share the shape functions of the scalar element.
-  FEValues<dim> fe_values(solution.mapping, fe.base_element(0), quadrature,
-                          update_values | update_JxW_values);
+  // Those of u, and those of a pressure.
+  std::deque<FEValues<dim>> scalars;
+  for (unsigned int base = 0; base < fe.n_base_elements(); ++base)
+    scalars.emplace_back(solution.mapping, fe.base_element(base), quadrature,
+                         update_values | update_JxW_values);
   Vector<double> cell_values(fe.n_dofs_per_cell());
   Integrals result{std::vector<double>(fe.n_components())};
   for (const auto &cell : solution.dof_handler.active_cell_iterators()) {
     if (!cell->is_locally_owned())
       continue;
-    fe_values.reinit(typename Triangulation<dim>::cell_iterator(cell));
+    for (FEValues<dim> &scalar : scalars)
+      scalar.reinit(typename Triangulation<dim>::cell_iterator(cell));
     cell->get_dof_values(solution.values, cell_values);
-    const std::vector<double> &weights = fe_values.get_JxW_values();
+    const std::vector<double> &weights = scalars[0].get_JxW_values();
     for (unsigned int i = 0; i < fe.n_dofs_per_cell(); ++i) {
       const auto [component, shape] = fe.system_to_component_index(i);
+      const FEValues<dim> &fe_values = scalars[fe.system_to_base_index(i).first.first];
       result.of_components[component] +=
           cell_values[i] *
           std::inner_product(weights.begin(), weights.end(), &fe_values.shape_value(shape, 0), 0.);
@@ -75,11 +80,12 @@ ErrorNorms measure_errors(const Solution<dim> &solution, const Formula<dim> &exa
 {
   const auto &mesh = solution.dof_handler.get_triangulation();
   const QGauss<dim> quadrature(solution.dof_handler.get_fe().degree + 2);
+  const ComponentSelectFunction<dim> of_u({0, n_components_of_u(solution)}, exact.n_components);
   const auto error_in = [&](const VectorTools::NormType norm) {
     Vector<double> cell_errors(mesh.n_active_cells());
     agree_on_errors([&] {
       VectorTools::integrate_difference(solution.mapping, solution.dof_handler, solution.values,
-                                        exact, cell_errors, quadrature, norm);
+                                        exact, cell_errors, quadrature, norm, &of_u);
     });
     return VectorTools::compute_global_error(mesh, cell_errors, norm);
   };
@@ -92,11 +98,14 @@ void flag_cells(Mesh<dim> &mesh, const Solution<dim> &solution, const Refinement
   // The estimator sums squares in single precision, so the jumps are scaled to a solution near 1.
   int exponent = 0;
   std::frexp(solution.values.linfty_norm(), &exponent);
+  ComponentMask of_u(solution.dof_handler.get_fe().n_components(), false);
+  for (unsigned int component = 0; component < n_components_of_u(solution); ++component)
+    of_u.set(component, true);
   const Functions::ConstantFunction<dim> scale(std::ldexp(1., -exponent));
   Vector<float> indicators(mesh.n_active_cells());
   KellyErrorEstimator<dim>::estimate(solution.mapping, solution.dof_handler,
                                      QGauss<dim - 1>(solution.dof_handler.get_fe().degree + 1), {},
-                                     solution.values, indicators, {}, &scale);
+                                     solution.values, indicators, of_u, &scale);
   // deal.II rounds the number of cells down, perhaps to none.
   const double one_cell =
       std::min(1.5 / mesh.n_global_active_cells(), 1 - settings.coarsen_fraction);

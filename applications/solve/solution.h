@@ -23,6 +23,13 @@ struct Solution
   const HostVector &values;
 };
 
+/// The one after them, if there is one, is a pressure.
+template <int dim>
+unsigned int n_components_of_u(const Solution<dim> &solution)
+{
+  return std::min<unsigned int>(solution.dof_handler.get_fe().n_components(), dim);
+}
+
 struct Integrals
 {
   std::vector<double> of_components;
@@ -32,6 +39,7 @@ struct Integrals
 template <int dim>
 Integrals integrate(const Solution<dim> &solution);
 
+/// Of u.
 template <int dim>
 ErrorNorms measure_errors(const Solution<dim> &solution, const Formula<dim> &exact);
 

@@ -10,10 +10,12 @@
 #include <lobatto/load.h>
 #include <lobatto/multigrid.h>
 #include <lobatto/operator.h>
+#include <lobatto/operator_block.h>
 #include <lobatto/physics.h>
 #include <lobatto/point_values.h>
 #include <lobatto/setup_timer.h>
 #include <lobatto/solver_cg.h>
+#include <lobatto/solver_fgmres.h>
 #include <lobatto/space.h>
 #include <lobatto/sparse_matrix.h>
 #include <lobatto/spectrum.h>

@@ -10,7 +10,9 @@
 
 namespace lobatto
 {
-/// One V-cycle with Chebyshev smoothing, as a preconditioner for a symmetric positive operator.
+/// One V-cycle, as a preconditioner: for `SolverCG` if the operator is symmetric and positive, and
+/// otherwise for `SolverFGMRES`. Each field of a mixed space gets its own, and a saddle point is
+/// block triangular.
 ///
 /// All levels are derived from the operator: lower degrees first, then coarser meshes or
 /// algebraic levels. Each gets the smoother that its cells need. Neither
@@ -33,31 +35,34 @@ public:
   template <typename HostVector>
   void vmult(HostVector &dst, const HostVector &src) const;
 
+  /// Throws unless the cycle is symmetric. For adjoints, build one of `Operator::transposed`.
   template <typename AnyVector>
   void Tvmult(AnyVector &dst, const AnyVector &src) const
   {
+    require_symmetry();
     vmult(dst, src);
   }
 
   using LevelSummary = lobatto::LevelSummary;
 
-  /// The levels, finest first. `measure_time` runs a few V-cycles.
+  /// The levels, field by field and finest first. `measure_time` runs a few V-cycles.
   std::vector<LevelSummary> summary(bool measure_time = false) const;
 
   /// Writes `summary` as a table, on rank 0. `measure_time` adds the phases of the last set-up.
   void print_summary(std::ostream &out, bool measure_time = false) const;
 
-  /// What about the operator is known to make CG slow with this cycle, and the remedies, as
-  /// sentences. Empty if nothing is. `SolverCG` adds this to its `NoConvergence`.
+  /// What about the operator is known to make a solve slow with this cycle, and the remedies, as
+  /// sentences. Empty if nothing is. The solvers add this to their `NoConvergence`.
   std::string diagnosis() const;
 
 private:
   friend struct internal::Access;
 
-  internal::Hierarchy<Number> &hierarchy() const;
+  internal::AnyMultigrid<Number> &hierarchy() const;
+  void require_symmetry() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
 
-  std::shared_ptr<internal::Hierarchy<Number>> shared;
+  std::shared_ptr<internal::AnyMultigrid<Number>> shared;
   /// For products with deal.II's vectors.
   mutable Vector<Number> input, output;
 };

@@ -2,6 +2,8 @@
 
 // The names that private members mention. No public header defines them.
 
+#include <type_traits>
+
 /// @cond
 namespace lobatto::internal
 {
@@ -21,7 +23,9 @@ struct VectorLayout;
 template <typename Number>
 class AssembledMatrix;
 template <typename Number>
-class Hierarchy;
+class AnyMultigrid;
+template <typename Number>
+class BlockProduct;
 template <typename Number>
 class MatrixFreeOperator;
 template <typename Number>
@@ -30,6 +34,16 @@ template <typename Number>
 class PointMap;
 template <typename Number>
 class StandaloneChebyshev;
+
+/// Null unless the object is one.
+template <typename Class, typename Object>
+const Class *as_a([[maybe_unused]] const Object &object)
+{
+  if constexpr (std::is_convertible_v<const Object *, const Class *>)
+    return &object;
+  else
+    return nullptr;
+}
 
 /// Defined by the CMake function `lobatto_add_physics`.
 template <template <int, typename> class Function>

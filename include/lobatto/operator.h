@@ -65,21 +65,26 @@ public:
   template <typename HostVector>
   void vmult_add(HostVector &dst, const HostVector &src) const;
 
-  /// Throws unless the physics is symmetric.
+  /// Unless the physics is symmetric, the first call builds the transpose.
   template <typename AnyVector>
   void Tvmult(AnyVector &dst, const AnyVector &src) const
   {
-    require_symmetry();
-    vmult(dst, src);
+    for_transposed_products().vmult(dst, src);
   }
 
-  /// Throws unless the physics is symmetric.
   template <typename AnyVector>
   void Tvmult_add(AnyVector &dst, const AnyVector &src) const
   {
-    require_symmetry();
-    vmult_add(dst, src);
+    for_transposed_products().vmult_add(dst, src);
   }
+
+  // These follow this operator's `update` and `set_time`. They need linear physics.
+
+  /// For adjoint problems.
+  Operator transposed() const;
+
+  /// The diagonal block of a `Space::subspace`. For the others, see `OperatorBlock`.
+  Operator block(const Space &subspace) const;
 
   /// Integrates the physics, which may be nonlinear, for the whole `field` as it is stored,
   /// boundary values and hanging nodes included. The result is condensed, and zero on constrained
@@ -119,11 +124,12 @@ private:
 
   const std::shared_ptr<internal::MatrixFreeOperator<Number>> &system_matrix() const;
   const std::shared_ptr<const internal::VectorLayout> &layout() const;
-  void require_symmetry() const;
+  const Operator &for_transposed_products() const;
 
   std::shared_ptr<internal::MatrixFreeOperator<Number>> shared;
   /// For products with deal.II's vectors.
   mutable Vector<Number> input, output;
   mutable Vector<Number> product;
+  mutable std::shared_ptr<Operator> transpose;
 };
 } // namespace lobatto

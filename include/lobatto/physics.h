@@ -34,6 +34,11 @@ public:
     return with_boundary(boundary, internal::point_function<Function>(), coefficients);
   }
 
+  /// A copy with ∫ τ (b·∇u) (b·∇v) added for the wind b of linear physics, where convection
+  /// outweighs diffusion within a cell. It stops oscillations there, at the price of first order.
+  /// With the `factor` 1 it is exact at the nodes in 1D, for degree 1.
+  Physics with_streamline_diffusion(double factor = 1) const;
+
   /// A copy whose point functions see this `point.time`, which is 0 otherwise.
   Physics at_time(double time) const;
 
@@ -90,5 +95,27 @@ class Elasticity : public Physics
 {
 public:
   Elasticity(const Coefficient &lambda, const Coefficient &mu);
+};
+
+/// ∫ 2 viscosity ε(u) : ε(v) - p div v - q div u. The first `dim` components are u, and the last is
+/// p.
+class Stokes : public Physics
+{
+public:
+  explicit Stokes(const Coefficient &viscosity = 1.);
+};
+
+/// `Stokes(mu)` - ∫ p q / lambda: elasticity that does not lock, with p = -lambda div u.
+class MixedElasticity : public Physics
+{
+public:
+  MixedElasticity(const Coefficient &lambda, const Coefficient &mu);
+};
+
+/// ∫ a ∇u·∇v + (b·∇u) v, where `a` is a scalar and `b` a vector. It is not stabilised.
+class ConvectionDiffusion : public Physics
+{
+public:
+  ConvectionDiffusion(const Coefficient &a, const Coefficient &b);
 };
 } // namespace lobatto

@@ -91,6 +91,7 @@ struct MultigridData
     through_thickness
   };
 
+  /// An operator that is not symmetric takes only the `degree`, as its number of GMRES steps.
   ChebyshevData smoother = {};
 
   Precision level_precision = Precision::automatic;
@@ -132,7 +133,7 @@ struct LevelSummary
   std::size_t bytes = 0;
   /// This level's part of one V-cycle, if it was measured.
   double seconds = 0;
-  /// "Chebyshev"; on the last level "dense", "AMG" or "direct".
+  /// "Chebyshev" or "GMRES"; on the last level "dense", "AMG" or "direct".
   std::string method = {};
   bool in_float = false;
   /// What Chebyshev inverts here: "diagonal", "lines", "cells" or "lines and cells". Empty under a
@@ -143,5 +144,7 @@ struct LevelSummary
   std::string reason = {};
   /// For "AMG": the unknowns of its coarser levels, whose memory and time count toward this row.
   std::vector<std::uint64_t> algebraic_sizes = {};
+  /// Where the fields have their own cycles: "velocity", "pressure", or the components.
+  std::string field = {};
 };
 } // namespace lobatto

@@ -36,9 +36,9 @@ class Space
 public:
   /// Integrates with `QGauss<1>(degree + 1)`. Collective.
   ///
-  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` of copies of one. Cells may have
-  /// `FE_Nothing` instead. The DoFs were distributed after the last refinement, and the constraints
-  /// are closed.
+  /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` that starts with one and goes on
+  /// with `FE_Q`, `FE_DGQ` or `FE_DGP` of any degrees. Cells may have `FE_Nothing` instead. The
+  /// DoFs were distributed after the last refinement, and the constraints are closed.
   template <int dim>
   Space(const Device &device, const dealii::Mapping<dim> &mapping,
         const dealii::DoFHandler<dim> &dof_handler,
@@ -70,6 +70,7 @@ public:
   const Device &device() const;
   MPI_Comm get_mpi_communicator() const;
   unsigned int dimension() const;
+  /// The highest.
   unsigned int degree() const;
   unsigned int n_components() const;
   dealii::types::global_dof_index n_dofs() const;
@@ -82,6 +83,19 @@ public:
   /// Sets the constrained entries to zero. Collective.
   template <typename Number>
   void set_zero(Vector<Number> &vector) const;
+
+  /// The space of some components, such as the velocity. Its DoFs keep their order on each rank,
+  /// and so are numbered like a block after `DoFRenumbering::component_wise`. It has the present
+  /// boundary values. Throws if a constraint ties these components to others. Collective.
+  Space subspace(unsigned int first_component, unsigned int n_components) const;
+
+  /// On a subspace: copies its entries out of a vector of the space that it came from.
+  template <typename Number>
+  void extract(Vector<Number> &part, const Vector<Number> &whole) const;
+
+  /// The reverse. The other entries of `whole` stay.
+  template <typename Number>
+  void insert(Vector<Number> &whole, const Vector<Number> &part) const;
 
   /// How this rank's cells are handled, which decides the speed. On a shared device the leading
   /// rank counts those of all that share it.

@@ -14,6 +14,8 @@ namespace lobatto
 {
 class Space;
 template <typename Number>
+class OperatorBlock;
+template <typename Number>
 class SparseMatrix;
 
 /// A distributed vector in a device's memory, in the order of its space.
@@ -58,8 +60,8 @@ public:
   friend void swap(Vector &u, Vector &v) noexcept { u.swap(v); }
 
   /// Copies the locally owned entries of a `dealii::Vector`, a
-  /// `LinearAlgebra::distributed::Vector`, or a Trilinos or PETSc `MPI::Vector`, ghosted or not.
-  /// Collective on a shared device.
+  /// `LinearAlgebra::distributed::Vector`, or a Trilinos or PETSc `MPI::Vector`, ghosted or not; or
+  /// of the `BlockVector` of one of those. Collective on a shared device.
   template <typename HostVector>
   void copy_from(const HostVector &source);
 
@@ -158,6 +160,18 @@ public:
                                    lobatto::Vector<Number> &vector, bool /*omit_zeroing_entries*/)
   {
     matrix.initialize_domain_vector(vector);
+  }
+
+  static void reinit_range_vector(const lobatto::OperatorBlock<Number> &block,
+                                  lobatto::Vector<Number> &vector, bool /*omit_zeroing_entries*/)
+  {
+    block.initialize_range_vector(vector);
+  }
+
+  static void reinit_domain_vector(const lobatto::OperatorBlock<Number> &block,
+                                   lobatto::Vector<Number> &vector, bool /*omit_zeroing_entries*/)
+  {
+    block.initialize_domain_vector(vector);
   }
 
   template <typename Matrix>

@@ -78,7 +78,7 @@ struct GatheredDofs
   /// The host's number for a DoF of this rank.
   Index operator()(const Index dof) const
   {
-    return dof < n_owned ? first_owned + dof : ghosts[dof - n_owned];
+    return dof < n_owned ? first_owned + dof : dof != no_index ? ghosts[dof - n_owned] : no_index;
   }
 
   Index n_on_host() const { return n_all; }

@@ -23,6 +23,9 @@ const std::shared_ptr<T> &unless_moved_from(const std::shared_ptr<T> &state, con
 
 const std::shared_ptr<Backend> &backend_of(const Device &device);
 const std::shared_ptr<const FunctionSpace> &function_space_of(const Space &space);
+/// Throws unless it is one of `whole`.
+const std::shared_ptr<const FunctionSpace> &require_subspace(const Space &subspace,
+                                                             const FunctionSpace &whole);
 const PhysicsData &data_of(const Physics &physics);
 const CoefficientSource &source_of(const Coefficient &coefficient);
 } // namespace lobatto::internal

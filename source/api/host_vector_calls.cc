@@ -117,27 +117,35 @@ void SparseMatrix<Number>::Tvmult(HostVector &dst, const HostVector &src) const
 // NOLINTBEGIN(bugprone-macro-parentheses)
 #define LOBATTO_INSTANTIATE_IN(Number, HostVector)                                                 \
   template void Operator<Number>::initialize_dof_vector(HostVector &) const;                       \
-  template void Operator<Number>::vmult(HostVector &, const HostVector &) const;                   \
-  template void Operator<Number>::vmult_add(HostVector &, const HostVector &) const;               \
   template void Chebyshev<Number>::vmult(HostVector &, const HostVector &) const;                  \
   template void Chebyshev<Number>::step(HostVector &, const HostVector &) const;                   \
-  template void Multigrid<Number>::vmult(HostVector &, const HostVector &) const;                  \
   template void SparseMatrix<Number>::vmult(HostVector &, const HostVector &) const;               \
   template void SparseMatrix<Number>::Tvmult(HostVector &, const HostVector &) const;              \
   template void SparseMatrix<Number>::initialize(const Layout &, HostVector &);                    \
   template const Vector<Number> &SparseMatrix<Number>::on_device(                                  \
       const HostVector &, const Layout &, Vector<Number> &);
 
+#define LOBATTO_INSTANTIATE_PRODUCTS_IN(Number, HostVector)                                        \
+  template void Operator<Number>::vmult(HostVector &, const HostVector &) const;                   \
+  template void Operator<Number>::vmult_add(HostVector &, const HostVector &) const;               \
+  template void Multigrid<Number>::vmult(HostVector &, const HostVector &) const;
+#define LOBATTO_INSTANTIATE_PRODUCTS(HostVector)                                                   \
+  LOBATTO_INSTANTIATE_PRODUCTS_IN(float, HostVector)                                               \
+  LOBATTO_INSTANTIATE_PRODUCTS_IN(double, HostVector)
 #define LOBATTO_INSTANTIATE(HostVector)                                                            \
+  LOBATTO_INSTANTIATE_PRODUCTS(HostVector)                                                         \
   LOBATTO_INSTANTIATE_IN(float, HostVector)                                                        \
   LOBATTO_INSTANTIATE_IN(double, HostVector)
 // NOLINTEND(bugprone-macro-parentheses)
 
 LOBATTO_FOR_EACH_HOST_VECTOR(LOBATTO_INSTANTIATE)
+LOBATTO_FOR_EACH_BLOCK_VECTOR(LOBATTO_INSTANTIATE_PRODUCTS)
 template void SparseMatrix<float>::initialize(const Layout &, Vector<float> &);
 template void SparseMatrix<float>::initialize(const Layout &, Vector<double> &);
 template void SparseMatrix<double>::initialize(const Layout &, Vector<float> &);
 template void SparseMatrix<double>::initialize(const Layout &, Vector<double> &);
+#undef LOBATTO_INSTANTIATE_PRODUCTS_IN
+#undef LOBATTO_INSTANTIATE_PRODUCTS
 #undef LOBATTO_INSTANTIATE_IN
 #undef LOBATTO_INSTANTIATE
 } // namespace lobatto

@@ -1,8 +1,7 @@
 #include <lobatto/multigrid.h>
 
 #include "api/arguments.h"
-#include "multigrid/diagnosis.h"
-#include "multigrid/hierarchy.h"
+#include "coupled/block_multigrid.h"
 
 #include <array>
 #include <cstdio>
@@ -25,12 +24,12 @@ std::string printed(const char *format, const Values... values)
 
 template <typename Number>
 Multigrid<Number>::Multigrid(const Operator<Number> &matrix, const AdditionalData &data)
-    : shared(std::make_shared<Hierarchy<Number>>(Access::system_matrix(matrix), data))
+    : shared(make_multigrid<Number>(Access::system_matrix(matrix), data))
 {
 }
 
 template <typename Number>
-Hierarchy<Number> &Multigrid<Number>::hierarchy() const
+AnyMultigrid<Number> &Multigrid<Number>::hierarchy() const
 {
   return *unless_moved_from(shared, "Multigrid");
 }
@@ -39,6 +38,13 @@ template <typename Number>
 const Layout &Multigrid<Number>::layout() const
 {
   return hierarchy().matrix->range;
+}
+
+template <typename Number>
+void Multigrid<Number>::require_symmetry() const
+{
+  require(hierarchy().suits_cg, "This Multigrid is not symmetric, so it has no Tvmult. Build one "
+                                "of the operator's transposed().");
 }
 
 template <typename Number>
@@ -51,13 +57,13 @@ template <typename Number>
 void Multigrid<Number>::vmult(Vector<Number> &dst, const Vector<Number> &src) const
 {
   require_operands(*layout(), dst, src);
-  hierarchy().cycle().apply(dst.data(), src.data());
+  hierarchy().apply(dst.data(), src.data());
 }
 
 template <typename Number>
 std::vector<LevelSummary> Multigrid<Number>::summary(const bool measure_time) const
 {
-  return hierarchy().cycle().summary(measure_time);
+  return hierarchy().summary(measure_time);
 }
 
 template <typename Number>
@@ -68,7 +74,10 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
     return;
   out << "degree         DoFs  ranks  type    method     eigenvalue bounds        MiB"
       << (measure_time ? "         ms" : "") << "  smoother\n";
+  std::string field;
   for (const LevelSummary &level : levels) {
+    if (std::exchange(field, level.field) != level.field)
+      out << field << '\n';
     const auto [low, high] = level.eigenvalue_bounds;
     const std::string bounds = high > 0 ? printed("%.3f to %.3f", low, high) : "";
     out << printed("%6d %12zu %6d  %-6s  %-9s  %-17s %10.1f", int(level.degree),
@@ -97,7 +106,7 @@ void Multigrid<Number>::print_summary(std::ostream &out, const bool measure_time
 template <typename Number>
 std::string Multigrid<Number>::diagnosis() const
 {
-  return diagnose(*hierarchy().matrix, summary());
+  return hierarchy().diagnosis();
 }
 
 template class Multigrid<float>;

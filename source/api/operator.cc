@@ -2,6 +2,7 @@
 
 #include "api/arguments.h"
 #include "api/point_arrays.h"
+#include "coupled/blocks.h"
 #include "deal_ii/index_sets.h"
 #include "deal_ii/matrix_entries.h"
 #include "deal_ii/read_constraints.h"
@@ -62,6 +63,7 @@ template <typename Number>
 void Operator<Number>::clear()
 {
   shared.reset();
+  transpose.reset();
   for (Vector<Number> *vector : {&input, &output, &product})
     *vector = Vector<Number>();
 }
@@ -70,6 +72,8 @@ template <typename Number>
 void Operator<Number>::update(const Physics &physics)
 {
   const PointFunction *function = system_matrix()->form().cells.function;
+  if (function->view.kind == ViewKind::streamline)
+    function = function->inner;
   const PhysicsData &data = data_of(physics);
   require(&data.on_cells() == function, "update keeps the point function ", function->name,
           ", but got ", data.on_cells().name, ". Call initialize for other physics.");
@@ -133,9 +137,34 @@ void Operator<Number>::vmult_add(Vector<Number> &dst, const Vector<Number> &src)
 }
 
 template <typename Number>
-void Operator<Number>::require_symmetry() const
+Operator<Number> Operator<Number>::transposed() const
 {
-  system_matrix()->require_symmetric("Tvmult");
+  Operator result;
+  result.shared = system_matrix()->transposed();
+  return result;
+}
+
+template <typename Number>
+const Operator<Number> &Operator<Number>::for_transposed_products() const
+{
+  system_matrix()->require_linear("Tvmult");
+  if (shared->is_symmetric())
+    return *this;
+  if (!transpose)
+    transpose = std::make_shared<Operator>(transposed());
+  return *transpose;
+}
+
+template <typename Number>
+Operator<Number> Operator<Number>::block(const Space &subspace) const
+{
+  system_matrix()->require_linear("A block");
+  const auto &part = require_subspace(subspace, *shared->space);
+  Operator result;
+  result.shared = shared->derive(part, [whole = shared->space, part](const Form<Number> &form) {
+    return form_of_block(form, *whole, part);
+  });
+  return result;
 }
 
 template <typename Number>

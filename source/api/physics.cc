@@ -94,6 +94,15 @@ Physics Physics::with_boundary(const dealii::types::boundary_id boundary,
   return Physics(std::move(data));
 }
 
+Physics Physics::with_streamline_diffusion(const double factor) const
+{
+  require(std::isfinite(factor) && factor >= 0,
+          "The factor of streamline diffusion must be finite and not negative.");
+  PhysicsData data = data_of(*this);
+  data.streamline_factor = factor;
+  return Physics(std::move(data));
+}
+
 Physics Physics::at_time(const double time) const
 {
   require(std::isfinite(time), "The time is not finite.");
@@ -162,5 +171,21 @@ Helmholtz::Helmholtz(const Coefficient &a, const Coefficient &c)
 Elasticity::Elasticity(const Coefficient &lambda, const Coefficient &mu)
     : Physics(custom<physics::Elasticity>({lambda, mu}))
 {
+}
+
+Stokes::Stokes(const Coefficient &viscosity) : Physics(custom<physics::Stokes>({viscosity})) {}
+
+MixedElasticity::MixedElasticity(const Coefficient &lambda, const Coefficient &mu)
+    : Physics(custom<physics::MixedElasticity>({mu, lambda}))
+{
+  const auto *constant = std::get_if<CoefficientSource::Constants>(&source_of(lambda).data);
+  require(constant == nullptr || constant->entries[0] != 0,
+          "MixedElasticity divides by lambda, which is zero. Use Elasticity.");
+}
+
+ConvectionDiffusion::ConvectionDiffusion(const Coefficient &a, const Coefficient &b)
+    : Physics(custom<physics::ConvectionDiffusion>({a, b}))
+{
+  require_scalar(a, "a of ConvectionDiffusion");
 }
 } // namespace lobatto

@@ -4,10 +4,11 @@
 
 #include "algebra/norms.h"
 #include "api/arguments.h"
+#include "api/krylov.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
-#include "multigrid/hierarchy.h"
+#include "multigrid/any_multigrid.h"
 
 #include <deal.II/lac/vector_memory.h>
 
@@ -94,26 +95,6 @@ bool is_of_deal_ii(const dealii::SolverControl &control)
          typeid(control) == typeid(dealii::IterationNumberControl);
 }
 
-class Stalled : public dealii::SolverControl::NoConvergence
-{
-public:
-  Stalled(const unsigned int step, const double residual, std::string diagnosis)
-      : NoConvergence(step, residual), diagnosis(std::move(diagnosis))
-  {
-  }
-
-  void print_info(std::ostream &out) const override
-  {
-    if (diagnosis.empty())
-      return NoConvergence::print_info(out);
-    out << "CG did not converge: after " << last_step << " iterations the residual is "
-        << last_residual << ". " << diagnosis << '\n';
-  }
-
-private:
-  std::string diagnosis;
-};
-
 void require_positive(const double product, const char *what, const unsigned int step)
 {
   require(std::isfinite(product), "The ", what, " gave a number that is not finite, in step ", step,
@@ -126,12 +107,19 @@ void require_positive(const double product, const char *what, const unsigned int
 
 template <typename Number>
 void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vector<Number> &b,
-                               const Map &preconditioner, const Multigrid<Number> *multigrid,
-                               const bool is_multigrid_alone)
+                               const Map &preconditioner, const Operator<Number> *own_matrix,
+                               const Multigrid<Number> *multigrid, const bool is_multigrid_alone)
 {
-  require(Access::layout(b) != nullptr, "The right-hand side is empty. Construct it from a Space.");
-  const VectorLayout &layout = *Access::layout(b);
-  require_operands(layout, x, b);
+  const VectorLayout &layout = require_system(x, b);
+  require(own_matrix == nullptr || !Access::system_matrix(*own_matrix)->traits().saddle_point,
+          "The operator is a saddle point, which CG cannot solve. Use SolverFGMRES.");
+  AnyMultigrid<Number> *cycle =
+      is_multigrid_alone ? unless_moved_from(Access::shared(*multigrid), "Multigrid").get()
+                         : nullptr;
+  require(
+      cycle == nullptr || cycle->suits_cg,
+      "The Multigrid is of a saddle point, or of an operator that is not symmetric, so CG cannot "
+      "use it. Use SolverFGMRES.");
 
   // The pool saves allocating device memory in every solve.
   using Pooled = typename dealii::VectorMemory<Vector<Number>>::Pointer;
@@ -140,17 +128,8 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
   for (const Pooled *vector : {&r, &p, &work})
     (*vector)->reinit(b, true);
 
-  const double start = largest_entry(layout, x.data());
-  require(std::isfinite(start), "The initial guess has an entry that is not finite.");
-  if (start == 0)
-    *r = b;
-  else {
-    matrix(*r, x);
-    r->sadd(-1, b);
-  }
-  double residual = euclidean_norm(layout, r->data());
-  require(std::isfinite(residual) || std::isfinite(largest_entry(layout, b.data())),
-          "The right-hand side has an entry that is not finite (NaN or infinity).");
+  double residual = find_residual(*r, matrix, x, b);
+
   // All vectors but x and b are this many times too large.
   const double scale = bring_into_range(layout, r->data(), residual);
 
@@ -161,11 +140,9 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
   if (goes_on()) {
     SeparatePasses<Number> separate(*r, *p, *work, preconditioner);
     CgPasses<Number> *passes = &separate;
-    if (is_multigrid_alone && is_of_deal_ii(control)) {
-      const Hierarchy<Number> &hierarchy =
-          *unless_moved_from(Access::shared(*multigrid), "Multigrid");
-      require_operands(*hierarchy.matrix->range, *work, *r);
-      passes = &hierarchy.cycle();
+    if (cycle != nullptr && cycle->cg_passes() != nullptr && is_of_deal_ii(control)) {
+      require_operands(*cycle->matrix->range, *work, *r);
+      passes = cycle->cg_passes();
     }
     const auto vectors = [&] {
       return typename CgPasses<Number>::Vectors{x.data(), r->data(), p->data(), work->data()};
@@ -186,7 +163,7 @@ void SolverCG<Number>::iterate(const Map &matrix, Vector<Number> &x, const Vecto
     passes->finish(vectors());
   }
   AssertThrow(state != dealii::SolverControl::failure,
-              Stalled(step, residual, multigrid != nullptr ? multigrid->diagnosis() : ""));
+              Stalled("CG", step, residual, multigrid != nullptr ? multigrid->diagnosis() : ""));
 }
 
 template class SolverCG<float>;

@@ -4,6 +4,7 @@
 #include "api/shared_device.h"
 #include "deal_ii/read_space.h"
 #include "deal_ii/versions.h"
+#include "space/subspace.h"
 
 #include <array>
 
@@ -26,7 +27,26 @@ read_onto(const Device &device, const dealii::Mapping<dim> &mapping,
   return read_space(place.backend, place.ranks, mapping, dof_handler, level, constraints,
                     quadrature);
 }
+
+template <typename Number>
+void require_part_and_whole(const FunctionSpace &space, const Vector<Number> &part,
+                            const Vector<Number> &whole)
+{
+  require(space.embedding.whole != nullptr,
+          "extract and insert are for a space that subspace() gave.");
+  require_layout(part, *space.layout(), "vector of the subspace");
+  require_layout(whole, *space.embedding.whole, "whole vector");
+}
 } // namespace
+
+const std::shared_ptr<const FunctionSpace> &internal::require_subspace(const Space &subspace,
+                                                                       const FunctionSpace &whole)
+{
+  const auto &part = function_space_of(subspace);
+  require(part->embedding.whole == whole.layout(),
+          "A block needs a subspace() of the operator's own space.");
+  return part;
+}
 
 template <int dim>
 Space::Space(const Device &device, const dealii::Mapping<dim> &mapping,
@@ -82,7 +102,10 @@ unsigned int Space::dimension() const
 
 unsigned int Space::degree() const
 {
-  return function_space_of(*this)->basis.degree();
+  int highest = 0;
+  for (const Field &field : function_space_of(*this)->cells->fields)
+    highest = std::max(highest, field.basis.degree());
+  return highest;
 }
 
 unsigned int Space::n_components() const
@@ -111,6 +134,31 @@ void Space::set_zero(Vector<Number> &vector) const
   shared->field_constraints.set_zero(vector.data());
 }
 
+Space Space::subspace(const unsigned int first_component, const unsigned int n_components) const
+{
+  Space part = *this;
+  part.shared = subspace_of(*function_space_of(*this), first_component, n_components);
+  return part;
+}
+
+template <typename Number>
+void Space::extract(Vector<Number> &part, const Vector<Number> &whole) const
+{
+  require_part_and_whole(*function_space_of(*this), part, whole);
+  internal::extract(*shared, part.data(), whole.data());
+}
+
+template <typename Number>
+void Space::insert(Vector<Number> &whole, const Vector<Number> &part) const
+{
+  require_part_and_whole(*function_space_of(*this), part, whole);
+  internal::insert(*shared, whole.data(), part.data());
+}
+
+template void Space::extract(Vector<float> &, const Vector<float> &) const;
+template void Space::extract(Vector<double> &, const Vector<double> &) const;
+template void Space::insert(Vector<float> &, const Vector<float> &) const;
+template void Space::insert(Vector<double> &, const Vector<double> &) const;
 template void Space::distribute(Vector<float> &) const;
 template void Space::distribute(Vector<double> &) const;
 template void Space::set_zero(Vector<float> &) const;

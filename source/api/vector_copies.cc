@@ -68,27 +68,66 @@ void store(const VectorLayout &layout, const Number *values, dealii::Vector<Host
   std::copy(all.begin(), all.end(), host.begin());
 }
 
-template <typename Number, typename HostNumber>
-void store(const VectorLayout &layout, const Number *values, DistributedVector<HostNumber> &host)
+template <typename HostNumber>
+void renew_ghosts(DistributedVector<HostNumber> &host)
 {
-  download(layout, values, host.begin());
   if (host.has_ghost_elements())
     host.update_ghost_values();
   else
     host.zero_out_ghost_values();
 }
 
+template <typename Number, typename HostNumber>
+void store(const VectorLayout &layout, const Number *values, DistributedVector<HostNumber> &host)
+{
+  download(layout, values, host.begin());
+  renew_ghosts(host);
+}
+
+/// Returns how many entries this rank owns.
+template <typename HostNumber>
+Size write_owned(const VectorLayout & /*layout*/, const HostNumber *owned,
+                 DistributedVector<HostNumber> &host)
+{
+  std::copy_n(owned, host.locally_owned_size(), host.begin());
+  renew_ghosts(host);
+  return host.locally_owned_size();
+}
+
 /// Trilinos and PETSc, whose ghosted vectors are written by assignment only.
+template <typename HostVector>
+Size write_owned(const VectorLayout &layout, const typename HostVector::value_type *owned,
+                 HostVector &host)
+{
+  const dealii::IndexSet own = host.locally_owned_elements();
+  const std::vector<HostIndex> indices(own.begin(), own.end());
+  HostVector writable;
+  writable.reinit(own, layout.communicator.original());
+  writable.set(indices,
+               std::vector<typename HostVector::value_type>(owned, owned + indices.size()));
+  writable.compress(dealii::VectorOperation::insert);
+  host = writable;
+  return indices.size();
+}
+
+template <typename Number, typename HostNumber>
+void store(const VectorLayout &layout, const Number *values, dealii::BlockVector<HostNumber> &host)
+{
+  dealii::Vector<HostNumber> flat(host.size());
+  store(layout, values, flat);
+  host = flat;
+}
+
 template <typename Number, typename HostVector>
 void store(const VectorLayout &layout, const Number *values, HostVector &host)
 {
   std::vector<typename HostVector::value_type> owned(layout.user_owned.size());
   download(layout, values, owned.data());
-  HostVector writable;
-  initialize_host_vector(layout, writable);
-  writable.set(layout.user_owned.all<HostIndex>(), owned);
-  writable.compress(dealii::VectorOperation::insert);
-  host = writable;
+  if constexpr (dealii::IsBlockVector<HostVector>::value)
+    for (Size b = 0, n_written = 0; b < host.n_blocks(); ++b)
+      n_written += write_owned(layout, owned.data() + n_written, host.block(b));
+  else
+    write_owned(layout, owned.data(), host);
 }
 } // namespace
 
@@ -121,5 +160,6 @@ void Vector<Number>::copy_to(HostVector &destination) const
 // NOLINTEND(bugprone-macro-parentheses)
 
 LOBATTO_FOR_EACH_HOST_VECTOR(LOBATTO_INSTANTIATE)
+LOBATTO_FOR_EACH_BLOCK_VECTOR(LOBATTO_INSTANTIATE)
 #undef LOBATTO_INSTANTIATE
 } // namespace lobatto

@@ -13,14 +13,40 @@ Index lanes(Backend &backend)
 {
   return backend.gpu() != nullptr ? 1 : vector_bytes(instruction_set()) / sizeof(Number);
 }
+
+/// The fields have the components of the function.
+template <typename Number>
+Launcher<ElementWork, Number> one_kernel(Backend &backend, const ElementSpec &spec,
+                                         const Fields &fields)
+{
+  return backend.gpu() ? gpu_element_kernel<Number>(*backend.gpu(), spec, fields)
+                       : cpu_element_kernel<Number>(spec, fields);
+}
 } // namespace
 
 template <typename Number>
 Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
-                                             const Basis &basis)
+                                             const Fields &fields)
 {
-  return backend.gpu() ? gpu_element_kernel<Number>(*backend.gpu(), spec, basis)
-                       : cpu_element_kernel<Number>(spec, basis);
+  const Index n_coupled = spec.function->traits(spec.dim).n_components;
+  if (fields.size() == 1)
+    return one_kernel<Number>(backend, spec, {{fields[0].basis, n_coupled}});
+  if (n_coupled > 1)
+    return one_kernel<Number>(backend, spec, fields);
+
+  std::vector<Launcher<ElementWork, Number>> launchers;
+  for (const Field &field : fields)
+    launchers.push_back(one_kernel<Number>(backend, spec, {{field.basis}}));
+  return [launchers, fields, dim = spec.dim](ElementWork<Number> work) {
+    for (Size f = 0; f < fields.size(); ++f) {
+      work.lists.n_components = fields[f].n_components;
+      launchers[f](work);
+      work.first_component += fields[f].n_components;
+      work.lists.indices += fields[f].n_entries(dim);
+      if (work.plain_indices != nullptr)
+        work.plain_indices += fields[f].n_entries(dim);
+    }
+  };
 }
 
 bool has_kronecker_kernel(Backend &backend, const Basis &basis)
@@ -80,7 +106,7 @@ PointLayout point_layout(Backend &backend, const int dim, const int n_points_1d)
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> element_kernel(Backend &, const ElementSpec &,            \
-                                                        const Basis &);                            \
+                                                        const Fields &);                           \
   template int block_side<Number>(Backend &, ElementSpec, const Basis &);                          \
   template bool holds_brick<Number>(Backend &, const KroneckerSpec &, const Basis &);              \
   template Launcher<KroneckerWork, Number> kronecker_kernel(Backend &, const KroneckerSpec &,      \

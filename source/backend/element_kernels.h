@@ -61,9 +61,18 @@ struct TransferSpec
 template <template <typename> class Work, typename Number>
 using Launcher = std::function<void(const Work<Number> &)>;
 
+/// The function has the components of all `fields`, or it is scalar. Several fields have neither
+/// hanging nodes nor bricks, and only scalar physics has a diagonal on them.
 template <typename Number>
 Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
-                                             const Basis &basis);
+                                             const Fields &fields);
+
+template <typename Number>
+Launcher<ElementWork, Number> element_kernel(Backend &backend, const ElementSpec &spec,
+                                             const Basis &basis)
+{
+  return element_kernel<Number>(backend, spec, Fields{{basis}});
+}
 
 /// Whether curved cells of a mapping of this degree are faster as `Geometry::polynomial`.
 bool recomputes_jacobians(Backend &backend, int dim, int mapping_degree, int n_points_1d);

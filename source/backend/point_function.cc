@@ -1,8 +1,11 @@
 #include "backend/point_function.h"
 
 #include "backend/cuda/gpu.h"
+#include "base/fail.h"
 
+#include <array>
 #include <deque>
+#include <map>
 #include <mutex>
 
 namespace lobatto::internal
@@ -39,5 +42,39 @@ const PointFunction &register_point_function(const char *name, const char *file,
   add_faces(plain, variants.on_face);
   add_faces(derivative, variants.derivative_on_face);
   return plain;
+}
+
+const PointFunction &view_of(const PointFunction &function, const int dim, const ViewShape view)
+{
+  struct Entry
+  {
+    std::string name, kernel_text;
+    PointFunction function;
+  };
+  using Key = std::tuple<const PointFunction *, int, ViewKind, int, int>;
+  static std::mutex mutex;
+  static auto *const views = new std::map<Key, Entry>;
+  const PointTraits traits = traits_of_view(function.traits(dim), view, dim);
+  require(traits.n_inputs <= max_inputs, "The physics ", function.name,
+          " has too many coefficients to be stabilised or preconditioned.");
+  const std::lock_guard lock(mutex);
+
+  Entry &entry = (*views)[{&function, dim, view.kind, view.first, view.count}];
+  if (entry.name.empty()) {
+    constexpr std::array<const char *, 7> titles = {{"", " (a block)", " (transposed)",
+                                                     " (its Schur complement)", " (stabilised)",
+                                                     " (with grad-div)", " (its scales)"}};
+    entry.name = function.name + std::string(titles.at(Size(view.kind)));
+    entry.kernel_text =
+        instantiation_name("View", {function.kernel_text, std::to_string(int(view.kind)),
+                                    std::to_string(view.first), std::to_string(view.count)}) +
+        "::At";
+    entry.function = {
+        entry.name.c_str(), entry.kernel_text.c_str(), function.file, function.text, {}};
+    entry.function.cpu.traits[dim - 1] = traits;
+    entry.function.view = view;
+    entry.function.inner = &function;
+  }
+  return entry.function;
 }
 } // namespace lobatto::internal

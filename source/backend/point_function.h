@@ -1,32 +1,9 @@
 #pragma once
 
-#include "backend/portable/basics.h"
+#include "backend/portable/point_views.h"
 
 namespace lobatto::internal
 {
-/// The constants that a point function declares.
-struct PointTraits
-{
-  /// 0 in a dimension that it was not compiled for.
-  int n_components;
-  int n_coefficients;
-  /// See `Point`.
-  int n_inputs;
-  bool reads_value, reads_gradient, tests_value, tests_gradient;
-  bool linear, symmetric;
-
-  // These are zero unless they are declared.
-
-  /// It is a ∇u·∇v + c u v or one of the two, with scalar coefficients in this order.
-  bool scalar_diffusion_reaction;
-  /// Its first dim² coefficients are a tensor, and it is symmetric only if that is.
-  bool symmetric_if_tensor_is;
-  /// Rotations cost it no energy, besides translations.
-  bool rigid_body_modes;
-  bool reads_position, reads_time, on_boundary;
-  int n_states;
-};
-
 /// The points of as many elements as the CPU has lanes. Pointers are to packs of lanes.
 struct PointBlock
 {
@@ -72,6 +49,9 @@ struct PointFunction
   const PointFunction *derivative = nullptr, *new_state = nullptr;
   /// By the cells' dim - 1.
   const PointFunction *on_face[3] = {};
+  /// A view has no loops of its own.
+  ViewShape view = {};
+  const PointFunction *inner = nullptr;
 
   LOBATTO_INLINE const PointTraits &traits(const int dim) const { return cpu.traits[dim - 1]; }
 };
@@ -79,6 +59,9 @@ struct PointFunction
 /// What the CMake function `lobatto_add_physics` makes of a header. The result lasts.
 const PointFunction &register_point_function(const char *name, const char *file, const char *text,
                                              const CompiledVariants &variants);
+
+/// A view of a linear function, on elements of this dimension. The result lasts.
+const PointFunction &view_of(const PointFunction &function, int dim, ViewShape view);
 
 template <template <int, typename> class Function>
 const PointFunction &point_function();

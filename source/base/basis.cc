@@ -1,5 +1,7 @@
 #include "base/basis.h"
 
+#include <boost/math/special_functions/legendre.hpp>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -125,9 +127,25 @@ Basis::Basis(std::vector<double> nodes, Rule rule)
 {
 }
 
+Basis Basis::legendre(const int degree, Rule rule)
+{
+  Basis basis;
+  basis.is_modal = true;
+  basis.nodes.assign(degree + 1, 0.5);
+  basis.rule = std::move(rule);
+  basis.shape = basis.derivative = Matrix(basis.n_points(), basis.n_nodes());
+  for (int i = 0; i < basis.n_points(); ++i)
+    for (int k = 0; k <= degree; ++k) {
+      const double x = 2 * basis.rule.points[i] - 1, scale = std::sqrt(2 * k + 1);
+      basis.shape(i, k) = scale * boost::math::legendre_p(k, x);
+      basis.derivative(i, k) = k > 0 ? 2 * scale * boost::math::legendre_p_prime(k, x) : 0;
+    }
+  return basis;
+}
+
 bool Basis::collocated() const
 {
-  if (n_points() != n_nodes())
+  if (is_modal || n_points() != n_nodes())
     return false;
   for (int i = 0; i < n_nodes(); ++i)
     if (std::abs(nodes[i] - rule.points[i]) > 1e-15)
@@ -141,7 +159,8 @@ bool Basis::symmetric() const
     return std::equal(values.begin(), values.end(), values.rbegin(),
                       [&](double a, double b) { return std::abs(a + sign * b - sum) <= 1e-15; });
   };
-  return mirrored(nodes, 1, 1) && mirrored(rule.points, 1, 1) && mirrored(rule.weights, 0, -1);
+  return !is_modal && mirrored(nodes, 1, 1) && mirrored(rule.points, 1, 1) &&
+         mirrored(rule.weights, 0, -1);
 }
 
 Matrix Basis::mass() const
@@ -185,5 +204,42 @@ std::vector<double> Basis::child_weights() const
     for (const double x : nodes)
       child_nodes.push_back((side + x) / 2);
   return lagrange_values(nodes, child_nodes).entries;
+}
+
+unsigned int Field::n_entries(const int dim) const
+{
+  unsigned int n = n_components;
+  for (int d = 0; d < dim; ++d)
+    n *= basis.n_nodes();
+  return n;
+}
+
+unsigned int count_components(const Fields &fields)
+{
+  unsigned int n = 0;
+  for (const Field &field : fields)
+    n += field.n_components;
+  return n;
+}
+
+unsigned int count_entries(const Fields &fields, const int dim)
+{
+  unsigned int n = 0;
+  for (const Field &field : fields)
+    n += field.n_entries(dim);
+  return n;
+}
+
+Fields some_components(const Fields &fields, const unsigned int first, const unsigned int count)
+{
+  Fields parts;
+  unsigned int start = 0;
+  for (const Field &field : fields) {
+    const unsigned int low = std::max(start, first);
+    start += field.n_components;
+    if (const unsigned int high = std::min(start, first + count); low < high)
+      parts.push_back({field.basis, high - low, field.is_continuous});
+  }
+  return parts;
 }
 } // namespace lobatto::internal

@@ -67,6 +67,9 @@ struct Basis
   Basis() = default;
   Basis(std::vector<double> nodes, Rule rule);
 
+  /// The orthonormal Legendre polynomials instead. They have as many "nodes", which lie nowhere.
+  static Basis legendre(int degree, Rule rule);
+
   int n_nodes() const { return static_cast<int>(nodes.size()); }
   int degree() const { return n_nodes() - 1; }
   int n_points() const { return static_cast<int>(rule.points.size()); }
@@ -91,5 +94,26 @@ struct Basis
   Rule rule;
   /// [point][node]
   Matrix shape, derivative;
+  bool is_modal = false;
 };
+
+/// Consecutive components that have the same finite element.
+struct Field
+{
+  /// Of an index list, [component][node].
+  unsigned int n_entries(int dim) const;
+
+  Basis basis;
+  unsigned int n_components = 1;
+  bool is_continuous = true;
+};
+
+/// All have the same rule.
+using Fields = std::vector<Field>;
+
+unsigned int count_components(const Fields &fields);
+unsigned int count_entries(const Fields &fields, int dim);
+
+/// The parts of the fields that `count` components have.
+Fields some_components(const Fields &fields, unsigned int first, unsigned int count);
 } // namespace lobatto::internal

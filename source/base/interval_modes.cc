@@ -1,14 +1,9 @@
 #include "base/interval_modes.h"
 
 #include "base/fail.h"
+#include "base/lapack.h"
 
 #include <numeric>
-
-// LAPACK. The last arguments are the lengths of the character arguments.
-extern "C" void dsygv_(const int *type, const char *job, const char *triangle, const int *n,
-                       double *a, const int *a_height, double *b, const int *b_height,
-                       double *eigenvalues, double *work, const int *n_work, int *info, std::size_t,
-                       std::size_t);
 
 namespace lobatto::internal
 {

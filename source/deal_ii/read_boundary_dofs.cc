@@ -50,26 +50,32 @@ void for_each_boundary_node(const dealii::Mapping<dim> &mapping,
                             const std::set<dealii::types::boundary_id> &ids, const Visit &visit)
 {
   const ElementDescription element = read_element(dof_handler);
-  const std::vector<dealii::Point<1>> nodes_1d(element.nodes.begin(), element.nodes.end());
   const dealii::FE_Nothing<dim> no_element;
-  const dealii::Quadrature<dim> nodes{
-      dealii::Quadrature<1>(nodes_1d, std::vector<double>(nodes_1d.size(), 1.))};
-  dealii::FEValues<dim> points(mapping, no_element, nodes, dealii::update_quadrature_points);
-  std::vector<dealii::types::global_dof_index> names(element.cell_dof_numbers.size());
-  for (const auto &cell : dof_handler.active_cell_iterators()) {
-    if (cell->is_artificial() || cell->get_fe().n_dofs_per_cell() == 0)
-      continue;
-    for (int face = 0; face < 2 * dim; ++face) {
-      if (!cell->at_boundary(face) || ids.count(cell->face(face)->boundary_id()) == 0)
+  std::vector<dealii::types::global_dof_index> names(element.n_dofs_per_cell);
+  Index first_component = 0;
+  const unsigned int *numbers = element.cell_dof_numbers.data();
+  for (const Field &field : element.fields) {
+    const std::vector<dealii::Point<1>> nodes_1d(field.basis.nodes.begin(),
+                                                 field.basis.nodes.end());
+    const dealii::Quadrature<dim> nodes{
+        dealii::Quadrature<1>(nodes_1d, std::vector<double>(nodes_1d.size(), 1.))};
+    dealii::FEValues<dim> points(mapping, no_element, nodes, dealii::update_quadrature_points);
+    for (const auto &cell : dof_handler.active_cell_iterators()) {
+      if (!field.is_continuous || cell->is_artificial() || cell->get_fe().n_dofs_per_cell() == 0)
         continue;
-      points.reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
-      cell->get_dof_indices(names);
-      for (const int node : face_nodes(dim, int(nodes_1d.size()), face))
-        for (Index c = 0; c < element.n_components; ++c)
-          visit(cell->face(face)->boundary_id(),
-                names[element.cell_dof_numbers[c * nodes.size() + node]], c,
-                points.quadrature_point(node));
+      for (int face = 0; face < 2 * dim; ++face) {
+        if (!cell->at_boundary(face) || ids.count(cell->face(face)->boundary_id()) == 0)
+          continue;
+        points.reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
+        cell->get_dof_indices(names);
+        for (const int node : face_nodes(dim, int(nodes_1d.size()), face))
+          for (Index c = 0; c < field.n_components; ++c)
+            visit(cell->face(face)->boundary_id(), names[numbers[c * nodes.size() + node]],
+                  first_component + c, points.quadrature_point(node));
+      }
     }
+    first_component += field.n_components;
+    numbers += field.n_entries(dim);
   }
 }
 } // namespace

@@ -32,16 +32,18 @@ void write_cell_dofs(const ElementDescription &element,
   const Index first = dofs.owned().find(range.begin);
   const unsigned int *numbers = element.cell_dof_numbers.data();
   GlobalIndex highest = 0;
-  for (Size i = 0, n = names.size(); i < n; ++i) {
+  for (Size i = 0, n = element.cell_dof_numbers.size(); i < n; ++i) {
     const GlobalIndex offset = names[numbers[i]] - range.begin;
     highest = std::max(highest, offset);
     list[i] = first + static_cast<Index>(offset);
   }
-  for (Size i = 0; highest >= range.end - range.begin && i < names.size(); ++i) {
+  for (Size i = 0; highest >= range.end - range.begin && i < element.cell_dof_numbers.size(); ++i) {
     if (names[numbers[i]] >= n_dofs)
       fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
     list[i] = dofs.find_or_add(names[numbers[i]]);
   }
+  for (const Index i : element.absent)
+    list[i] = no_index;
 }
 
 /// One pass over the cells gives the mesh, and fills the numbering's `cell_dofs`.
@@ -58,9 +60,9 @@ read_mesh_and_dofs(const std::shared_ptr<Backend> &device, const CellSelection<d
   tree.reserve(n_cells);
   user.material_ids.reserve(n_cells);
   user.cell_indices.reserve(n_cells);
-  std::vector<dealii::types::global_dof_index> names(element.cell_dof_numbers.size());
-  numbering.cell_dofs = Buffer<Index>(*device, n_cells * names.size());
-  Buffer<Index>::Writer lists(numbering.cell_dofs, names.size());
+  std::vector<dealii::types::global_dof_index> names(element.n_dofs_per_cell);
+  numbering.cell_dofs = Buffer<Index>(*device, n_cells * numbering.list_width);
+  Buffer<Index>::Writer lists(numbering.cell_dofs, numbering.list_width);
   const GlobalIndex n_dofs = cells.n_dofs();
   cells.for_each_owned_cell([&](const CellIterator<dim> &cell, const TreePosition &position) {
     cells.require_no_refinement_edge(cell);
@@ -91,7 +93,8 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
            const dealii::Quadrature<1> *quadrature)
 {
   const PhaseScope phase(Phase::reading);
-  const ElementDescription element = read_element(dof_handler);
+  const ElementDescription element =
+      ranks.agree_on([&] { return read_element(dof_handler, quadrature); });
   const CellSelection<dim> cells(dof_handler, level);
   ranks.agree(
       [&] { level ? require_current_level_dofs(dof_handler) : require_current_dofs(dof_handler); });
@@ -99,14 +102,10 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
 
   const std::shared_ptr<Backend> reader = ranks.crew() != nullptr ? cpu_backend() : device;
   std::shared_ptr<const Mesh> mesh;
-  Basis basis;
-  Numbering numbering{reader.get(), element.n_components,
-                      static_cast<Index>(element.cell_dof_numbers.size() / element.n_components)};
+  const Basis &basis = element.fields[0].basis;
+  Numbering numbering = numbering_for(*reader, element.fields, dim);
   BrickRoles roles;
   ranks.agree([&] {
-    basis = Basis(
-        element.nodes,
-        read_rule(quadrature != nullptr ? *quadrature : dealii::QGauss<1>(element.nodes.size())));
     numbering.dofs = DofTable(ranks, names_of(owned));
     mesh = read_mesh_and_dofs(reader, cells, mapping, basis.rule, element, numbering, roles);
   });
@@ -115,8 +114,8 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
     return read_inhomogeneities(constraints, numbering.dofs.owned(),
                                 numbering.constraints.present());
   });
-  auto space = make_user_space(device, std::move(mesh), std::move(basis), std::move(numbering),
-                               std::move(roles));
+  auto space =
+      make_user_space(device, std::move(mesh), basis, std::move(numbering), std::move(roles));
   space->field_constraints.set_values(std::move(values));
   return space;
 }

@@ -53,6 +53,14 @@ Mesh::Mesh(std::shared_ptr<Backend> device, Tree tree, CellShapes shapes, Bounda
 {
 }
 
+double Mesh::volume_at_centre(const Index cell) const
+{
+  const std::array<double, 3> centre = {{0.5, 0.5, 0.5}};
+  std::array<double, 9> columns{}, adjugate{};
+  shapes.map(cell).jacobian(centre.data(), columns.data());
+  return std::abs(adjugate_of_columns(dim, columns.data(), adjugate.data()));
+}
+
 bool Mesh::serves(const Rule &rule) const
 {
   return shapes.has_rule(rule) || !(shapes.has_curved_cells || boundary.has_stored_faces());

@@ -47,6 +47,9 @@ public:
 
   bool is_current() const { return !user.watch.changed || !*user.watch.changed; }
 
+  /// The Jacobian determinant there, of the map through the cell's vertices.
+  double volume_at_centre(Index cell) const;
+
   /// Whether the geometry is known at this rule's points. That of straight cells always is.
   bool serves(const Rule &rule) const;
 

@@ -104,12 +104,15 @@ void match_storing_rank(const Communicator &ranks, std::vector<AggregatedLevel> 
         *size = static_cast<unsigned int>(ranks.max(double(*size)));
 }
 
-CoarseSystem system_of(const Layout &layout, const HostRows<double> &rows)
+CoarseSystem system_of(const Layout &layout, const HostRows<double> &rows, const bool is_symmetric)
 {
-  CoarseSystem system{layout, std::vector<Index>(layout->n_owned), {}};
+  CoarseSystem system{layout,
+                      std::vector<Index>(layout->n_owned),
+                      {},
+                      is_symmetric ? CoarseSystem::Factor::band : CoarseSystem::Factor::lu};
   std::iota(system.unknowns.begin(), system.unknowns.end(), 0);
   visit_entries(rows, [&](const Size row, const GlobalIndex column, const double value) {
-    if (layout->owned[row] >= column)
+    if (layout->owned[row] >= column || !is_symmetric)
       system.entries.push_back({Index(layout->owned[row]), Index(column), value});
   });
   return system;
@@ -154,7 +157,8 @@ AssembledLevels coarsen_algebraically(MatrixFreeOperator<double> &matrix, const 
   NearNullSpace modes(space, matrix.traits().rigid_body_modes);
   std::vector<AggregatedLevel> levels;
   const bool has_rows = space.numbering.dofs.size() > 0;
-  if (ranks.n_ranks_with(has_rows) > 1 || ranks.any(has_rows && space.backend().gpu() == nullptr))
+  if (!matrix.is_symmetric() || ranks.n_ranks_with(has_rows) > 1 ||
+      ranks.any(has_rows && space.backend().gpu() == nullptr))
     levels = aggregate_on_host(matrix, modes, max_size);
   else {
     ranks.agree([&] {
@@ -176,7 +180,8 @@ AssembledLevels coarsen_algebraically(MatrixFreeOperator<double> &matrix, const 
     result.matrices.push_back(std::move(level.matrix));
   }
   const HostRows<double> &last = result.matrices.back();
-  result.last = system_of(consecutive_layout(*space.layout(), n_rows_of(last)), last);
+  result.last =
+      system_of(consecutive_layout(*space.layout(), n_rows_of(last)), last, matrix.is_symmetric());
   result.matrices.pop_back();
   return result;
 }

@@ -3,6 +3,7 @@
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "solvers/chebyshev_set_up.h"
+#include "solvers/gmres_smoother.h"
 #include "sparse/assembled_matrix.h"
 
 namespace lobatto::internal
@@ -73,7 +74,12 @@ void append_levels(VCycle<Number> &cycle, AssembledLevels levels, ChebyshevData 
     if (is_last)
       break;
     const auto matrix = upload_rows<Number>(layout, layout, std::exchange(levels.matrices[k], {}));
-    cycle.stages.push_back({matrix, make_jacobi_chebyshev<Number>(matrix, smoother), nullptr});
+    cycle.stages.push_back(
+        {matrix,
+         levels.last.factor == CoarseSystem::Factor::lu
+             ? make_jacobi_gmres<Number>(matrix, matrix->diagonal(), smoother.degree)
+             : make_jacobi_chebyshev<Number>(matrix, smoother),
+         nullptr});
     finer = layout;
   }
   cycle.coarse_solver = make_direct_solver<Number>(std::move(levels.last));

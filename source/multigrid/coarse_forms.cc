@@ -45,7 +45,7 @@ BoundaryIntegrand average_faces(const BoundaryIntegrand &fine, const FunctionSpa
         &fine.values[k * row_width];
   }
 
-  BoundaryIntegrand coarse{fine.function, fine.n_entries, {}, {}, fine.time};
+  BoundaryIntegrand coarse{fine.function, fine.n_components, fine.n_entries, {}, {}, fine.time};
   std::vector<double> weightless;
   for (auto &[face, of_face] : children) {
     // A child of another id adds nothing, but its inputs must make sense to the function.

@@ -37,8 +37,4 @@ HostArray<Index> same_cells(const Mesh &mesh);
 /// Whether a vertex is its own neighbour, as with one cell to a period. Its diagonal entry may then
 /// vanish. Collective.
 bool wraps_around(const Coarsening &coarse);
-
-/// A space whose bricks follow from its own shapes and constraints. Collective.
-std::shared_ptr<const FunctionSpace> make_coarse_space(std::shared_ptr<const Mesh> mesh,
-                                                       Basis basis, Numbering numbering);
 } // namespace lobatto::internal

@@ -2,6 +2,7 @@
 
 #include "multigrid/fibres.h"
 #include "multigrid/level_survey.h"
+#include "operators/form_views.h"
 #include "physics/functions.h"
 
 #include <iomanip>
@@ -67,6 +68,10 @@ template <typename Number>
 std::string diagnose(const MatrixFreeOperator<Number> &matrix,
                      const std::vector<LevelSummary> &levels)
 {
+  if (is_convective(matrix.traits()))
+    return "The operator has convection, which slows the cycle where it outweighs diffusion within "
+           "a cell. Refine the mesh there, add with_streamline_diffusion, or raise "
+           "smoother.degree.";
   const FunctionSpace &space = *matrix.space;
   const Communicator &ranks = space.communicator();
   std::ostringstream text;

@@ -4,6 +4,7 @@
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
+#include "base/lapack.h"
 #include "multigrid/null_space.h"
 #include "operators/assembly.h"
 
@@ -32,6 +33,25 @@ std::function<void(double *)> sparse_solver(const Index n, std::vector<MatrixEnt
     null_space.remove_from_residual(x);
     solve(x);
     null_space.remove_from_solution(x);
+  };
+}
+
+std::function<void(double *)> lu_solver(const int n, const std::vector<MatrixEntry> &entries)
+{
+  // A singular matrix then gives a large, but harmless, part in its null space.
+  constexpr double shift = 1e-11;
+  std::vector<double> factor(Size(n) * n);
+  for (const auto &[row, column, value] : entries)
+    factor[Size(column) * n + row] += row == column ? (1 + shift) * value : value;
+  std::vector<int> pivots(n);
+  int info = 0;
+  dgetrf_(&n, &n, factor.data(), &n, pivots.data(), &info);
+  require(info == 0, "The operator is singular on multigrid's coarsest level. Physics with a "
+                     "pressure must declare saddle_point.");
+  return [n, factor = std::move(factor), pivots](double *x) {
+    const int one = 1;
+    int ignored = 0;
+    dgetrs_("N", &n, &one, factor.data(), &n, pivots.data(), x, &n, &ignored, 1);
   };
 }
 
@@ -112,10 +132,11 @@ private:
                  const Index first)
   {
     std::vector<Index> own_rows(positions.size());
-    if (factor == CoarseSystem::Factor::sparse) {
+    if (factor != CoarseSystem::Factor::band) {
       std::iota(own_rows.begin(), own_rows.end(), first);
       rows = {backend, own_rows};
-      solve_on_host = sparse_solver(n, std::move(entries));
+      solve_on_host = factor == CoarseSystem::Factor::lu ? lu_solver(int(n), entries)
+                                                         : sparse_solver(n, std::move(entries));
       return;
     }
     const auto band = std::make_shared<const BandFactor>(n, entries);
@@ -148,7 +169,9 @@ CoarseSystem coarse_system(const MatrixFreeOperator<double> &matrix)
   require(space.restriction.n_unknowns <= limit, "The coarsest level has ",
           space.restriction.n_unknowns, " unknowns, but the dense solver takes at most ", limit,
           ". Use AMG.");
-  CoarseSystem system{space.layout(), {}, {}};
+  const bool is_symmetric = matrix.is_symmetric();
+  CoarseSystem system{
+      space.layout(), {}, {}, is_symmetric ? CoarseSystem::Factor::band : CoarseSystem::Factor::lu};
   const OnHost is_constrained(space.backend(), space.restriction.is_constrained);
   for (Index position = 0; position < space.n_owned(); ++position)
     if (is_constrained[position] == 0)
@@ -161,7 +184,7 @@ CoarseSystem coarse_system(const MatrixFreeOperator<double> &matrix)
                      [&](const std::vector<GlobalIndex> &rows, const double *entry) {
                        for (const GlobalIndex row : rows)
                          for (const GlobalIndex column : rows)
-                           if (const double value = *entry++; row >= column)
+                           if (const double value = *entry++; row >= column || !is_symmetric)
                              system.entries.push_back({Index(row), Index(column), value});
                      });
   });

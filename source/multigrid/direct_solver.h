@@ -7,7 +7,7 @@
 
 namespace lobatto::internal
 {
-/// A symmetric matrix for a direct solver. It is the identity but on its unknowns.
+/// A matrix for a direct solver. It is the identity but on its unknowns.
 struct CoarseSystem
 {
   enum class Factor {
@@ -15,7 +15,9 @@ struct CoarseSystem
     /// serial, keeps its rows of the inverse, so that on one rank a solve only queues work.
     band,
     /// On the host.
-    sparse
+    sparse,
+    /// Dense, and on the host. Only this takes a matrix that is not symmetric, and all its entries.
+    lu
   };
 
   Layout layout;
@@ -26,7 +28,7 @@ struct CoarseSystem
   Factor factor = Factor::band;
 };
 
-/// For a band factor. Collective.
+/// For a band factor, or for LU. Collective.
 CoarseSystem coarse_system(const MatrixFreeOperator<double> &matrix);
 
 /// Every rank with unknowns factorises the whole matrix, and leaves out its `NullSpace`.

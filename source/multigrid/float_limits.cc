@@ -31,12 +31,8 @@ FloatLimits::FloatLimits(MatrixFreeOperator<double> &coarsest) : space(*coarsest
 bool FloatLimits::hold_magnitudes() const
 {
   bool fits = std::all_of(diagonal.begin(), diagonal.end(), is_moderate);
-  const std::array<double, 3> centre = {{0.5, 0.5, 0.5}};
-  std::array<double, 9> columns{}, adjugate{};
-  for (Index cell = 0; fits && cell < space.mesh->n_cells(); ++cell) {
-    space.mesh->shapes.map(cell).jacobian(centre.data(), columns.data());
-    fits = is_moderate(std::abs(adjugate_of_columns(space.dim(), columns.data(), adjugate.data())));
-  }
+  for (Index cell = 0; fits && cell < space.mesh->n_cells(); ++cell)
+    fits = is_moderate(space.mesh->volume_at_centre(cell));
   return !space.communicator().any(!fits);
 }
 

@@ -1,27 +1,29 @@
 #include "multigrid/hierarchy.h"
 
+#include "multigrid/diagnosis.h"
 #include "solvers/chebyshev_set_up.h"
 
 namespace lobatto::internal
 {
 template <typename Number>
-Hierarchy<Number>::Hierarchy(std::shared_ptr<const MatrixFreeOperator<Number>> matrix,
+Hierarchy<Number>::Hierarchy(std::shared_ptr<MatrixFreeOperator<Number>> matrix,
                              const MultigridData &options)
-    : matrix(std::move(matrix)), options(options)
+    : AnyMultigrid<Number>(std::move(matrix)), options(options)
 {
-  this->matrix->require_symmetric("Multigrid");
+  this->matrix->require_linear("Multigrid");
   require_valid(options.smoother);
   const PhaseSeconds before = phase_seconds();
   levels = level_sequence(this->matrix->space, options);
   update();
-  seconds = phase_seconds(before);
+  this->seconds = phase_seconds(before);
 }
 
 template <typename Number>
 void Hierarchy<Number>::update()
 {
   const PhaseSeconds before = phase_seconds();
-  matrix->require_symmetric("Multigrid");
+  const auto &matrix = this->matrix;
+  matrix->require_linear("Multigrid");
   std::unique_ptr<AnyCycle<Number>> next =
       current ? current->successor()
       : options.level_precision == MultigridData::Precision::same_as_operator
@@ -32,7 +34,14 @@ void Hierarchy<Number>::update()
     next->build(matrix->form());
   }
   current = std::move(next);
-  seconds = phase_seconds(before);
+  this->suits_cg = matrix->is_symmetric();
+  this->seconds = phase_seconds(before);
+}
+
+template <typename Number>
+std::string Hierarchy<Number>::diagnosis()
+{
+  return diagnose(*this->matrix, summary(false));
 }
 
 template class Hierarchy<float>;

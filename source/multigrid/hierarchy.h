@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/phases.h"
+#include "multigrid/any_multigrid.h"
 #include "multigrid/scaled_cycle.h"
 #include "operators/matrix_free_operator.h"
 
@@ -9,19 +10,21 @@ namespace lobatto::internal
 /// The levels of the multigrid preconditioner, and a cycle on them in a precision that works. Calls
 /// are collective.
 template <typename Number>
-class Hierarchy
+class Hierarchy final : public AnyMultigrid<Number>
 {
 public:
-  Hierarchy(std::shared_ptr<const MatrixFreeOperator<Number>> matrix, const MultigridData &options);
+  Hierarchy(std::shared_ptr<MatrixFreeOperator<Number>> matrix, const MultigridData &options);
 
-  /// Builds a new cycle beside the present one, which stays if that fails.
-  void update();
+  /// Builds a new cycle beside the present one.
+  void update() override;
 
-  AnyCycle<Number> &cycle() const { return *current; }
-
-  const std::shared_ptr<const MatrixFreeOperator<Number>> matrix;
-  /// Of the construction, or of the last update.
-  PhaseSeconds seconds{};
+  void apply(Number *dst, const Number *src) override { current->apply(dst, src); }
+  std::vector<LevelSummary> summary(const bool measure_time) override
+  {
+    return current->summary(measure_time);
+  }
+  std::string diagnosis() override;
+  CgPasses<Number> *cg_passes() override { return current.get(); }
 
 private:
   MultigridData options;

@@ -3,6 +3,7 @@
 #include "base/fail.h"
 #include "base/phases.h"
 #include "multigrid/coarsening.h"
+#include "space/derived_space.h"
 #include "space/gather_numbering.h"
 
 #include <algorithm>
@@ -98,8 +99,8 @@ public:
       levels.back().gathering.reset();
       return false;
     }
-    levels.push_back({make_coarse_space(std::move(coarse.mesh), std::move(coarse.basis),
-                                        std::move(coarse.numbering)),
+    levels.push_back({make_derived_space(std::move(coarse.mesh), std::move(coarse.basis),
+                                         std::move(coarse.numbering)),
                       std::move(coarse.first_child)});
     return true;
   }
@@ -128,8 +129,8 @@ private:
     std::shared_ptr<const Mesh> mesh =
         gathering.move_mesh(*spread.mesh, spread.mesh->device, spread.basis.rule);
     level.space =
-        make_coarse_space(std::move(mesh), spread.basis,
-                          gather_numbering(gathering, spread.numbering, spread.backend()));
+        make_derived_space(std::move(mesh), spread.basis,
+                           gather_numbering(gathering, spread.numbering, spread.backend()));
   }
 
   const Communicator &ranks;

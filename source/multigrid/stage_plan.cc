@@ -2,6 +2,7 @@
 
 #include "base/phases.h"
 #include "multigrid/level_survey.h"
+#include "operators/form_views.h"
 
 #include <boost/algorithm/string/join.hpp>
 
@@ -118,6 +119,9 @@ private:
   /// All degrees have the same cells, so the lowest is probed for them.
   LevelSurvey survey_of(const Size level)
   {
+    // Convection and its stabilisation would pass for a strong direction.
+    if (is_convective(operators[0]->traits()))
+      return {};
     Size lowest = level;
     while (degree_of(lowest) > 1 && lowest + 1 < operators.size())
       ++lowest;
@@ -137,7 +141,10 @@ private:
   bool ends_through_thickness(const LevelSurvey &survey)
   {
     const bool is_forced = options.coarsening == CoarseningChoice::through_thickness;
-    const bool may_bend = is_free_to_choose && operators[0]->traits().rigid_body_modes &&
+    require(!is_forced || operators[0]->is_symmetric(),
+            "Coarsening through the thickness needs a symmetric operator.");
+    const bool may_bend = is_free_to_choose && operators[0]->is_symmetric() &&
+                          operators[0]->traits().rigid_body_modes &&
                           options.coarse_solver == MultigridData::CoarseSolver::automatic &&
                           survey.stretched >= 0.75;
     if (!is_forced && !may_bend)

@@ -5,6 +5,7 @@
 #include "multigrid/coarse_forms.h"
 #include "multigrid/float_limits.h"
 #include "multigrid/transfers.h"
+#include "operators/form_views.h"
 #include "smoothers/level_smoother.h"
 
 namespace lobatto::internal
@@ -23,6 +24,7 @@ template <typename Number>
 template <typename FineNumber>
 bool StageBuilder<Number>::build(const Form<FineNumber> &form, const bool may_decline)
 {
+  is_symmetric = internal::is_symmetric(form, levels[0].space->dim());
   // The finest level has a copy too, so that the cycle stays when the user's operator changes.
   for (Size level = 0; level < operators.size(); ++level)
     accounted_to(bytes[level], [&] {
@@ -76,8 +78,16 @@ Form<Target> StageBuilder<Number>::form_on(const Size level, const Form<FineNumb
 {
   if (level == 0)
     return coarsen_form<Target>(finest, *levels[0].space, levels[0]);
-  return coarsen_form<Target>(operators[level - 1]->form(), *levels[level - 1].space,
-                              levels[level]);
+  Form<Target> form =
+      coarsen_form<Target>(operators[level - 1]->form(), *levels[level - 1].space, levels[level]);
+  if (is_convective(operators[0]->traits())) {
+    // Less lets a coarse level oscillate, and more spoils it for the smooth modes.
+    constexpr double factor = 0.5;
+    if (level > 1)
+      remove_streamline_diffusion(form.cells);
+    add_streamline_diffusion(form.cells, *levels[level].space, factor);
+  }
+  return form;
 }
 
 template <typename Number>
@@ -148,7 +158,7 @@ void StageBuilder<Number>::accounted_to(std::size_t &account,
 template <typename Number>
 bool StageBuilder<Number>::stays_on_device() const
 {
-  return levels[0].space->communicator().storing_ranks().size() == 1 &&
+  return is_symmetric && levels[0].space->communicator().storing_ranks().size() == 1 &&
          plan.end != StagePlan::End::through_thickness;
 }
 
@@ -175,7 +185,7 @@ std::vector<LevelSummary> StageBuilder<Number>::summary() const
       continue;
     const StagePlan::Stage &stage = plan.stages[level];
     row.eigenvalue_bounds = bounds[level];
-    row.method = "Chebyshev";
+    row.method = is_symmetric ? "Chebyshev" : "GMRES";
     row.smoothing = name_of(stage.smoothing);
     row.smoother_degree = stage.chebyshev.degree;
     row.reason = stage.reason;

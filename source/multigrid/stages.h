@@ -52,6 +52,7 @@ private:
   const std::vector<Level> &levels;
   MultigridData options;
   StagePlan plan;
+  bool is_symmetric = true;
   // By level, as far as a plan may need them.
   std::vector<std::shared_ptr<MatrixFreeOperator<Number>>> operators;
   std::vector<std::pair<double, double>> bounds;

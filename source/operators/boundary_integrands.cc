@@ -88,9 +88,9 @@ std::vector<double> field_on_faces(const StoredField &field,
 void append_field(const StoredField &field, const PointTraits &traits, BoundaryIntegrand &integrand)
 {
   const FunctionSpace &space = *field.space;
-  const auto faces =
-      space.communicator().agree_on([&] { return face_elements(space, integrand.faces); });
-  const Size dim = space.dim(), n_components = space.numbering.n_components;
+  const auto faces = space.communicator().agree_on(
+      [&] { return face_elements(space, integrand.faces, integrand.n_components); });
+  const Size dim = space.dim(), n_components = integrand.n_components;
   std::vector<double> values, derivatives;
   if (traits.reads_value)
     values = field_on_faces(field, faces, false);
@@ -131,9 +131,9 @@ void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &s
   space.communicator().agree([&] {
     for (const auto &[id, given] : sources) {
       const CoefficientSource &source = *given;
-      require(source.n_entries == 1 || source.n_entries == integrand.n_entries,
+      require(source.n_entries == 1 || source.n_entries == space.numbering.n_components,
               "The data for boundary id ", id, " has ", source.n_entries, " entries, not ",
-              integrand.n_entries, ".");
+              space.numbering.n_components, ".");
       append_faces(space, id, integrand, [&](const Face face, const FaceGeometry &geometry) {
         evaluate_on_face(source, space, face.cell, geometry.positions, values);
         for (Size q = 0; q < values.size() / source.n_entries; ++q) {
@@ -141,6 +141,9 @@ void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &s
           for (Index entry = 0; entry < integrand.n_entries; ++entry)
             integrand.values.push_back(point.density *
                                        values[q * source.n_entries + entry % source.n_entries]);
+          for (Index entry = integrand.n_entries; entry < source.n_entries; ++entry)
+            require(values[q * source.n_entries + entry] == 0, "The flux of component ", entry,
+                    " must be zero, since a discontinuous field has no term on the boundary.");
         }
       });
     }
@@ -149,12 +152,13 @@ void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &s
     gather_faces(integrand, space.origin->gathering);
 }
 
-BoundaryIntegrand evaluate_on_boundary(const BoundaryPhysics &physics, const FunctionSpace &space)
+BoundaryIntegrand evaluate_on_boundary(const BoundaryPhysics &physics, const FunctionSpace &space,
+                                       const Index n_components)
 {
   const PhaseScope phase(Phase::coefficients);
   require_boundary_id(space, physics.id);
   const PointFunction &function = physics.field ? *physics.function->derivative : *physics.function;
-  BoundaryIntegrand integrand{function.on_face[space.dim() - 1]};
+  BoundaryIntegrand integrand{function.on_face[space.dim() - 1], n_components};
   integrand.n_entries = integrand.traits(space.dim()).n_inputs;
   space.communicator().agree([&] {
     if (physics.field)

@@ -14,7 +14,7 @@ namespace lobatto::internal
 using BoundarySources = std::vector<std::pair<unsigned int, const CoefficientSource *>>;
 
 /// For a function whose one coefficient is a factor: adds the faces with these ids. A scalar fills
-/// all of `integrand.n_entries`.
+/// all of `integrand.n_entries`. Other data has an entry for each component of the space.
 void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
                           BoundaryIntegrand &integrand);
 
@@ -35,5 +35,7 @@ struct BoundaryPhysics
   std::shared_ptr<const StoredField> field = nullptr;
 };
 
-BoundaryIntegrand evaluate_on_boundary(const BoundaryPhysics &physics, const FunctionSpace &space);
+/// For the first so many components.
+BoundaryIntegrand evaluate_on_boundary(const BoundaryPhysics &physics, const FunctionSpace &space,
+                                       Index n_components);
 } // namespace lobatto::internal

@@ -80,7 +80,7 @@ const Launcher<ElementWork, Number> &ElementIntegral<Number>::launcher(const Siz
 {
   Launcher<ElementWork, Number> &known = launchers[{batch, task}];
   if (!known)
-    known = element_kernel<Number>(elements->order.backend, spec(batch, task), elements->basis);
+    known = element_kernel<Number>(elements->order.backend, spec(batch, task), elements->fields);
   return known;
 }
 

@@ -30,6 +30,13 @@ public:
 
   ElementSpec spec(Size batch, ElementTask task) const;
 
+  /// Otherwise the diagonal takes products with unit vectors.
+  bool has_diagonal_kernel(const Size batch) const
+  {
+    return elements->order.batches[batch].ties == Ties::none &&
+           (elements->fields.size() == 1 || function.traits(elements->order.dim).n_components == 1);
+  }
+
   /// Asks for the kernel on first use.
   const Launcher<ElementWork, Number> &launcher(Size batch, ElementTask task);
 

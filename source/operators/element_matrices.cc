@@ -122,10 +122,10 @@ void add_diagonal(const Restriction &restriction, ElementIntegral<Number> &integ
   const ElementSet &set = *integral.elements;
   const ElementOrder &order = set.order;
   for (Size batch = 0; batch < order.batches.size(); ++batch)
-    if (const Ties ties = order.batches[batch].ties; ties != Ties::none)
+    if (!integral.has_diagonal_kernel(batch))
       for_each_chunk(order.backend, order.batches[batch], set.n_element_dofs(),
                      [&](const ElementRange range) {
-                       if (ties == Ties::local)
+                       if (order.batches[batch].ties != Ties::general)
                          add_diagonal_by_nodes(integral, batch, range, diagonal);
                        else
                          add_diagonal_by_masters(restriction, integral, batch, range, diagonal);

@@ -56,9 +56,8 @@ public:
   void prepare_smoothing() override
   {
     for (Size batch = 0; batch < integral.n_batches(); ++batch)
-      integral.launcher(batch, integral.elements->order.batches[batch].ties == Ties::none
-                                   ? ElementTask::diagonal
-                                   : ElementTask::product);
+      integral.launcher(batch, integral.has_diagonal_kernel(batch) ? ElementTask::diagonal
+                                                                   : ElementTask::product);
   }
 
   void add_diagonal(const LocalVector<Number> &sums) override
@@ -160,7 +159,8 @@ template <typename Number>
 std::unique_ptr<Term<Number>> make_boundary_term(const FunctionSpace &space,
                                                  const BoundaryIntegrand &integrand)
 {
-  const std::shared_ptr<const ElementSet> faces = face_elements(space, integrand.faces);
+  const std::shared_ptr<const ElementSet> faces =
+      face_elements(space, integrand.faces, integrand.n_components);
   const auto array =
       std::make_shared<PointArray<Number>>(faces->order, faces->basis.rule, integrand.n_entries);
   array->upload([&](const Index face, double *row) {

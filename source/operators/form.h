@@ -4,6 +4,7 @@
 #include "mesh/boundary.h"
 #include "mesh/point_array.h"
 
+#include <algorithm>
 #include <memory>
 #include <vector>
 
@@ -58,6 +59,8 @@ struct CellIntegrand
 struct BoundaryIntegrand
 {
   const PointFunction *function = nullptr;
+  /// It acts on the first so many of the space's.
+  Index n_components = 1;
   /// Its inputs; for scalar physics perhaps once for each component.
   Index n_entries = 1;
   std::vector<Face> faces = {};
@@ -85,4 +88,13 @@ struct Form
   /// Both the point function on the cells and its coefficients' values allow it.
   bool symmetric = false;
 };
+
+/// The same with the terms on the boundary.
+template <typename Number>
+bool is_symmetric(const Form<Number> &form, const int dim)
+{
+  return form.symmetric &&
+         std::all_of(form.boundary.begin(), form.boundary.end(),
+                     [&](const auto &term) { return term.traits(dim).symmetric; });
+}
 } // namespace lobatto::internal

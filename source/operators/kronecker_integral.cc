@@ -14,7 +14,7 @@ template <typename Number>
 bool qualifies(const FunctionSpace &space, const CellIntegrand<Number> &integrand)
 {
   return integrand.function->traits(space.dim()).scalar_diffusion_reaction &&
-         has_kronecker_kernel(space.backend(), space.basis) &&
+         !space.numbering.is_mixed() && has_kronecker_kernel(space.backend(), space.basis) &&
          std::none_of(
              integrand.coefficients.begin(), integrand.coefficients.end(),
              [](const CoefficientEntry<Number> &entry) { return entry.by_point != nullptr; });

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "physics/functions.h"
+#include "space/faces.h"
 
 namespace lobatto::internal
 {
@@ -28,9 +29,10 @@ void add_load(const FunctionSpace &space, const CoefficientSource &source,
   require(source.n_entries == 1 || source.n_entries == n_components, "The source has ",
           source.n_entries, " entries, but the space has ", n_components, " components.");
 
+  const Index n_on_faces = n_components_on_faces(space);
   const PointFunction *given = &point_function<physics::Source>();
   Form<Number> form{{given, evaluate_on_cells<Number>(source, space, source.n_entries > 1)},
-                    {{given, n_components}}};
+                    {{given, n_on_faces, n_on_faces}}};
   evaluate_on_boundary(fluxes, space, form.boundary[0]);
   const auto halo = space.communicator().agree_on(
       [&] { return std::make_unique<Halo<Number>>(space.restriction); });

@@ -4,6 +4,7 @@
 #include "backend/loops.h"
 #include "base/fail.h"
 #include "base/phases.h"
+#include "operators/form_views.h"
 
 namespace lobatto::internal
 {
@@ -34,19 +35,63 @@ MatrixFreeOperator<Number>::MatrixFreeOperator(std::shared_ptr<const FunctionSpa
 }
 
 template <typename Number>
-void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
+std::shared_ptr<MatrixFreeOperator<Number>>
+MatrixFreeOperator<Number>::derive(std::shared_ptr<const FunctionSpace> target, FormRule rule)
 {
-  Terms<Number> terms;
-  std::optional<SummedPositions> positions;
+  auto result = std::make_shared<MatrixFreeOperator>(std::move(target), rule(current_form));
+  space->communicator().agree([&] { space->backend().finish_kernels(); });
+  derived.erase(std::remove_if(derived.begin(), derived.end(),
+                               [](const auto &entry) { return entry.first.expired(); }),
+                derived.end());
+  derived.emplace_back(result, std::move(rule));
+  return result;
+}
+
+template <typename Number>
+const std::shared_ptr<MatrixFreeOperator<Number>> &MatrixFreeOperator<Number>::transposed()
+{
+  require_linear("The transpose");
+  if (!transpose)
+    transpose = derive(space, [dim = space->dim()](const Form<Number> &form) {
+      return transposed_form(form, dim);
+    });
+  return transpose;
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::prepare_form(Form<Number> form,
+                                              std::vector<std::function<void()>> &commits)
+{
+  for (const auto &[weak, rule] : derived)
+    if (const auto other = weak.lock())
+      other->prepare_form(rule(form), commits);
+  struct Parts
+  {
+    Form<Number> form;
+    Terms<Number> terms = {};
+    std::optional<SummedPositions> summed = {};
+  };
+  const auto next = std::make_shared<Parts>(Parts{std::move(form)});
   space->communicator().agree([&] {
-    terms = make_terms(*space, form);
-    positions.emplace(space->restriction, terms[0]->finished_bricks());
+    next->terms = make_terms(*space, next->form);
+    next->summed.emplace(space->restriction, next->terms[0]->finished_bricks());
     space->backend().finish_kernels();
   });
-  current_terms = std::move(terms);
-  current_form = std::move(form);
-  summed = std::move(positions);
-  shared_sums = {};
+  commits.emplace_back([this, next] {
+    current_terms = std::move(next->terms);
+    current_form = std::move(next->form);
+    summed = std::move(next->summed);
+    shared_sums = {};
+  });
+}
+
+template <typename Number>
+void MatrixFreeOperator<Number>::replace_form(Form<Number> form)
+{
+  std::vector<std::function<void()>> commits;
+  prepare_form(std::move(form), commits);
+  for (const auto &commit : commits)
+    commit();
 }
 
 template <typename Number>
@@ -57,6 +102,9 @@ void MatrixFreeOperator<Number>::set_time(const double time)
     integrand.time = time;
   for (const auto &term : current_terms)
     term->set_time(time);
+  for (const auto &entry : derived)
+    if (const auto other = entry.first.lock())
+      other->set_time(time);
 }
 
 template <typename Number>

@@ -18,7 +18,16 @@ public:
   /// Leaves `finish_kernels` to the caller, who may ask for more of them first.
   MatrixFreeOperator(std::shared_ptr<const FunctionSpace> space, Form<Number> form);
 
-  /// If it throws, the operator is unchanged.
+  using FormRule = std::function<Form<Number>(const Form<Number> &)>;
+
+  /// An operator on `target` whose form is, and stays, the `rule` of this one's.
+  std::shared_ptr<MatrixFreeOperator> derive(std::shared_ptr<const FunctionSpace> target,
+                                             FormRule rule);
+
+  /// Built on first use.
+  const std::shared_ptr<MatrixFreeOperator> &transposed();
+
+  /// If it throws, the operator is unchanged, and so are those derived from it.
   void replace_form(Form<Number> form);
 
   void set_time(double time);
@@ -27,6 +36,7 @@ public:
   const Terms<Number> &terms() const { return current_terms; }
   const PointTraits &traits() const { return current_form.cells.function->traits(space->dim()); }
 
+  bool is_symmetric() const { return internal::is_symmetric(current_form, space->dim()); }
   void require_linear(const char *user) const;
   void require_symmetric(const char *user) const override;
 
@@ -44,6 +54,9 @@ public:
   const std::shared_ptr<const FunctionSpace> space;
 
 private:
+  /// Does all of `replace_form` that can fail, and appends the rest to `commits`.
+  void prepare_form(Form<Number> form, std::vector<std::function<void()>> &commits);
+
   void sum_products(bool fused, const Number *x, const Destination<Number> &destination);
 
   /// dst = the sum of what `add` contributes on all ranks.
@@ -55,5 +68,7 @@ private:
   std::optional<SummedPositions> summed;
   /// The entries that fused products sum, from the lowest on. Zero between uses.
   Buffer<Number> shared_sums;
+  std::vector<std::pair<std::weak_ptr<MatrixFreeOperator>, FormRule>> derived;
+  std::shared_ptr<MatrixFreeOperator> transpose;
 };
 } // namespace lobatto::internal

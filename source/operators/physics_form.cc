@@ -1,8 +1,10 @@
 #include "operators/physics_form.h"
 
 #include "base/fail.h"
+#include "operators/form_views.h"
 #include "physics/declared_traits.h"
 #include "physics/functions.h"
+#include "space/faces.h"
 
 #include <iterator>
 
@@ -11,7 +13,7 @@ namespace lobatto::internal
 namespace
 {
 void require_fit(const PointFunction &function, const std::vector<SharedSource> &coefficients,
-                 const bool on_boundary, const FunctionSpace &space)
+                 const bool on_boundary, const FunctionSpace &space, const Index n_components)
 {
   const char *name = function.name;
   const PointTraits &traits = function.traits(space.dim());
@@ -20,8 +22,8 @@ void require_fit(const PointFunction &function, const std::vector<SharedSource> 
   require(traits.on_boundary == on_boundary, "The physics ", name,
           on_boundary ? " goes to with_boundary, but does not declare on_boundary."
                       : " declares on_boundary, so it goes to with_boundary.");
-  require(traits.n_components == 1 || Index(traits.n_components) == space.numbering.n_components,
-          "The physics ", name, " has ", traits.n_components, " components, but the space has ",
+  require(traits.n_components == 1 || Index(traits.n_components) == n_components, "The physics ",
+          name, " has ", traits.n_components, " components, but the space has ",
           space.numbering.n_components, ".");
   unsigned int n_given = 0;
   for (const SharedSource &coefficient : coefficients)
@@ -30,6 +32,23 @@ void require_fit(const PointFunction &function, const std::vector<SharedSource> 
           traits.n_coefficients, " coefficient entries in ", space.dim(), "D, but got ", n_given,
           ".");
   require_true_traits(function, space.dim());
+}
+
+/// How many components a term on the boundary acts on, whose function has `n_coupled`. A pressure
+/// has no part in one that is scalar.
+Index n_components_of_term(const PhysicsData &physics, const int n_coupled,
+                           const FunctionSpace &space)
+{
+  const int dim = space.dim();
+  if (physics.function->traits(dim).saddle_point && (n_coupled == 1 || n_coupled == dim))
+    return dim;
+  return n_coupled == 1 ? n_components_on_faces(space) : space.numbering.n_components;
+}
+
+Index n_components_of_term(const PhysicsData &physics, const BoundaryPhysics &term,
+                           const FunctionSpace &space)
+{
+  return n_components_of_term(physics, term.function->traits(space.dim()).n_components, space);
 }
 
 /// In the order of `Point`, and then of `Derivative`.
@@ -58,7 +77,7 @@ std::vector<CoefficientEntry<Number>> inputs_on_cells(const PhysicsData &physics
     auto entries = evaluate_on_cells<Number>(*source, space);
     entries.resize(per_component * traits.n_components);
     for (CoefficientEntry<Number> &entry : entries)
-      entry.component_step = per_component;
+      entry.component_step = traits.n_components == 1 ? per_component : 0;
     append(std::move(entries));
   };
   append_field(physics.field_values, 1);
@@ -69,15 +88,23 @@ std::vector<CoefficientEntry<Number>> inputs_on_cells(const PhysicsData &physics
 
 void require_fit(const PhysicsData &physics, const FunctionSpace &space)
 {
-  require_fit(*physics.function, physics.coefficients, false, space);
+  require_fit(*physics.function, physics.coefficients, false, space, space.numbering.n_components);
   for (const BoundaryPhysics &term : physics.boundary) {
-    require_fit(*term.function, term.coefficients, true, space);
+    const Index n_components = n_components_of_term(physics, term, space);
+    require_fit(*term.function, term.coefficients, true, space, n_components);
+    require(n_components <= n_components_on_faces(space), "The boundary term ", term.function->name,
+            " has a component for a discontinuous field. Write it for the velocity alone.");
     require(!term.field ||
                 term.field->space->numbering.n_components == space.numbering.n_components,
             "The field of jacobian_at and the operator's space differ in their components.");
   }
   const char *name = physics.function->name;
   const PointTraits &traits = physics.function->traits(space.dim());
+  require(!traits.saddle_point || space.cells->fields[0].n_components >= Index(space.dim()),
+          "The physics ", name,
+          " needs one element for all components of the velocity, which come first.");
+  require(physics.streamline_factor == 0 || physics.on_cells().traits(space.dim()).linear,
+          "Streamline diffusion needs linear physics, but ", name, " is not linear.");
   const Index n_given = physics.state ? physics.state->n_entries : 0;
   require(n_given == Index(traits.n_states), "The physics ", name, " has ", traits.n_states,
           " states at each point, but with_state gave it ", n_given, ".");
@@ -98,11 +125,14 @@ Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &s
     BoundarySources sources;
     for (const auto &[id, alpha] : physics.robin_coefficients)
       sources.emplace_back(id, alpha.get());
-    form.boundary.push_back({&point_function<physics::Mass>()});
+    form.boundary.push_back(
+        {&point_function<physics::Mass>(), n_components_of_term(physics, 1, space)});
     evaluate_on_boundary(sources, space, form.boundary.back());
   }
   for (const BoundaryPhysics &term : physics.boundary)
-    form.boundary.emplace_back(evaluate_on_boundary(term, space)).time = physics.time;
+    form.boundary
+        .emplace_back(evaluate_on_boundary(term, space, n_components_of_term(physics, term, space)))
+        .time = physics.time;
   bool symmetric = traits.symmetric;
   space.communicator().agree([&] {
     if (symmetric && traits.symmetric_if_tensor_is) {
@@ -113,6 +143,8 @@ Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &s
       symmetric = is_symmetric_tensor(form.cells.coefficients, space.dim());
     }
   });
+  if (physics.streamline_factor > 0)
+    add_streamline_diffusion(form.cells, space, physics.streamline_factor);
   form.symmetric = !space.communicator().any(!symmetric);
   return form;
 }

@@ -20,10 +20,14 @@ struct PhysicsData
   bool is_jacobian = false;
   SharedSource field_values = nullptr, field_gradients = nullptr;
 
+  /// The factor of the streamline diffusion that is added on the cells.
+  double streamline_factor = 0;
+
   /// By boundary id.
   std::map<unsigned int, SharedSource> robin_coefficients = {};
   std::vector<BoundaryPhysics> boundary = {};
 
+  /// Without streamline diffusion.
   const PointFunction &on_cells() const { return is_jacobian ? *function->derivative : *function; }
 };
 

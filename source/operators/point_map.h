@@ -18,7 +18,7 @@ public:
            const std::shared_ptr<const ElementSet> &faces = nullptr);
 
   /// At each point.
-  Index n_entries() const { return space->numbering.n_components * entries_per_component; }
+  Index n_entries() const { return elements->n_components * entries_per_component; }
 
   void evaluate(PointArray<Number> &dst, const Number *field);
   void integrate(Number *dst, const std::shared_ptr<const PointArray<Number>> &src);

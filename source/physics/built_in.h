@@ -84,6 +84,63 @@ struct Elasticity
   }
 };
 
+/// σ = μ (∇u + ∇uᵀ) - p I, tested against ∇v, and -div u - p / λ against q. The coefficients are μ
+/// and, if it is `compressible`, λ.
+template <int dim, typename Number, bool compressible>
+struct WithPressure
+{
+  static constexpr int n_components = dim + 1, n_coefficients = compressible ? 2 : 1;
+  static constexpr bool reads_value = true, tests_value = true;
+  static constexpr bool reads_gradient = true, tests_gradient = true;
+  static constexpr bool linear = true, symmetric = true;
+  static constexpr bool saddle_point = true, rigid_body_modes = true;
+  static constexpr unsigned int skipped_gradients = 1U << dim;
+  static constexpr unsigned int skipped_values = skipped_gradients - 1;
+
+  template <typename Point>
+  static void evaluate(Point &point)
+  {
+    const Number mu = point.coefficient[0], pressure = point.value[dim];
+    for (int c = 0; c < dim; ++c) {
+      for (int d = 0; d < dim; ++d)
+        point.test_gradient[c][d] = mu * (point.gradient[c][d] + point.gradient[d][c]);
+      point.test_gradient[c][c] -= pressure;
+      point.test_value[dim] -= point.gradient[c][c];
+    }
+    if constexpr (compressible)
+      point.test_value[dim] -= pressure / point.coefficient[1];
+  }
+};
+
+template <int dim, typename Number>
+struct Stokes : WithPressure<dim, Number, false>
+{
+};
+
+template <int dim, typename Number>
+struct MixedElasticity : WithPressure<dim, Number, true>
+{
+};
+
+/// a ∇u·∇v + (b·∇u) v
+template <int dim, typename Number>
+struct ConvectionDiffusion
+{
+  static constexpr int n_components = 1, n_coefficients = 1 + dim;
+  static constexpr bool reads_value = false, tests_value = true;
+  static constexpr bool reads_gradient = true, tests_gradient = true;
+  static constexpr bool linear = true, symmetric = false;
+
+  template <typename Point>
+  static void evaluate(Point &point)
+  {
+    for (int d = 0; d < dim; ++d) {
+      point.test_gradient[0][d] = point.coefficient[0] * point.gradient[0][d];
+      point.test_value[0] += point.coefficient[1 + d] * point.gradient[0][d];
+    }
+  }
+};
+
 /// f v, or f·∇v, for given f.
 template <int dim, bool flux>
 struct GivenData

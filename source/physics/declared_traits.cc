@@ -99,8 +99,13 @@ void require_true_traits(const PointFunction &function, const int dim)
   require(!traits.symmetric_if_tensor_is || traits.n_coefficients >= dim * dim, "The physics ",
           function.name, " declares symmetric_if_tensor_is, but has fewer than ", dim * dim,
           " coefficients.");
-  require(!traits.rigid_body_modes || traits.n_components == dim, "The physics ", function.name,
-          " declares rigid_body_modes, but has ", traits.n_components, " components in ", dim,
-          "D.");
+  require(!traits.saddle_point || traits.n_components > dim, "The physics ", function.name,
+          " declares saddle_point, but has no component for a pressure in ", dim, "D.");
+  for (int c = 0; c < traits.n_components; ++c)
+    require(traits.tests(c, 0) || traits.tests(c, 1), "The physics ", function.name,
+            " skips all that it could test of component ", c, ".");
+  require(!traits.rigid_body_modes || traits.saddle_point || traits.n_components == dim,
+          "The physics ", function.name, " declares rigid_body_modes, but has ",
+          traits.n_components, " components in ", dim, "D.");
 }
 } // namespace lobatto::internal

@@ -19,6 +19,12 @@ const PointFunction &point_function<physics::TensorHelmholtz>();
 template <>
 const PointFunction &point_function<physics::Elasticity>();
 template <>
+const PointFunction &point_function<physics::Stokes>();
+template <>
+const PointFunction &point_function<physics::MixedElasticity>();
+template <>
+const PointFunction &point_function<physics::ConvectionDiffusion>();
+template <>
 const PointFunction &point_function<physics::Source>();
 template <>
 const PointFunction &point_function<physics::Flux>();

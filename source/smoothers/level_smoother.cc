@@ -4,6 +4,7 @@
 #include "smoothers/cell_bound.h"
 #include "smoothers/inner_preconditioners.h"
 #include "solvers/chebyshev_set_up.h"
+#include "solvers/gmres_smoother.h"
 
 namespace lobatto::internal
 {
@@ -14,10 +15,16 @@ LevelSmoother<Number> make_level_smoother(const std::shared_ptr<MatrixFreeOperat
                                           const ChebyshevData &options)
 {
   using Smoothing = MultigridData::Smoothing;
+  const bool is_symmetric = matrix->is_symmetric();
+  if (!is_symmetric && smoothing == Smoothing::diagonal)
+    return {make_jacobi_gmres<Number>(matrix, std::move(diagonal), options.degree), {}};
   std::unique_ptr<DiagonalMap<Number>> owned_jacobi = invert_diagonal(*matrix, std::move(diagonal));
   const DiagonalMap<Number> &jacobi = *owned_jacobi;
   const auto iterate_over = [&](std::unique_ptr<LinearMap<Number>> inner,
                                 const std::optional<double> ritz_value = std::nullopt) {
+    if (!is_symmetric)
+      return LevelSmoother<Number>{
+          make_gmres_smoother<Number>(matrix, std::move(inner), options.degree), {}};
     const double high = ritz_value ? smoothing_bound(*ritz_value)
                                    : smoothing_bound(*matrix, *inner, jacobi, options);
     auto chebyshev = make_chebyshev<Number>(matrix, std::move(inner), options, high);

@@ -15,7 +15,8 @@ struct LevelSmoother
   std::pair<double, double> interval;
 };
 
-/// `smoothing` is not `automatic`. Throws unless the matrix is positive. Collective.
+/// `smoothing` is not `automatic`. The iteration is Chebyshev's, which throws unless the matrix is
+/// positive, or GMRES if it is not symmetric. Collective.
 template <typename Number>
 LevelSmoother<Number> make_level_smoother(const std::shared_ptr<MatrixFreeOperator<Number>> &matrix,
                                           Buffer<Number> diagonal,

@@ -35,7 +35,7 @@ std::unique_ptr<DiagonalMap<Number>> invert_diagonal(const SystemMatrix<Number> 
       reduce(layout.backend(), diagonal.size(), InvertDiagonal<Number>{{}, diagonal.data()})[0]);
   require(n_bad == 0, "The operator is not positive definite: ", std::llround(n_bad),
           " diagonal entries are negative, zero or not finite. If it is negative definite, change "
-          "its sign.");
+          "its sign. Physics with a pressure must declare saddle_point.");
   return std::make_unique<DiagonalMap<Number>>(matrix.range, std::move(diagonal));
 }
 
@@ -47,11 +47,10 @@ double smoothing_bound(const double ritz_value)
 }
 
 template <typename Number>
-double smoothing_bound(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,
-                       const DiagonalMap<Number> &jacobi, const ChebyshevData &options)
+std::vector<double> ritz_values_from_noise(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,
+                                           const DiagonalMap<Number> &jacobi,
+                                           const unsigned int n_steps)
 {
-  if (options.max_eigenvalue > 0)
-    return options.max_eigenvalue;
   const PhaseScope phase(Phase::eigenvalues);
   const VectorLayout &layout = *matrix.range;
   Buffer<Number> start = layout.allocate<Number>();
@@ -59,9 +58,17 @@ double smoothing_bound(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,
   matrix.fill_start_vector(start.data());
   for_each(layout.backend(), start.size(),
            DivideByRoot<Number>{start.data(), jacobi.entries.data()});
+  return ritz_values<Number>(matrix, inner, start.data(), n_steps);
+}
 
+template <typename Number>
+double smoothing_bound(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,
+                       const DiagonalMap<Number> &jacobi, const ChebyshevData &options)
+{
+  if (options.max_eigenvalue > 0)
+    return options.max_eigenvalue;
   const std::vector<double> ritz =
-      ritz_values<Number>(matrix, inner, start.data(), options.n_lanczos_steps);
+      ritz_values_from_noise(matrix, inner, jacobi, options.n_lanczos_steps);
   if (!ritz.empty() && ritz.front() < -1e-4 * std::abs(ritz.back()))
     fail("The operator is not positive definite: D⁻¹A has an eigenvalue of at most ", ritz.front(),
          ".");
@@ -95,6 +102,8 @@ make_jacobi_chebyshev(const std::shared_ptr<SystemMatrix<Number>> &matrix,
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template std::unique_ptr<DiagonalMap<Number>> invert_diagonal(const SystemMatrix<Number> &,      \
                                                                 Buffer<Number>);                   \
+  template std::vector<double> ritz_values_from_noise(SystemMatrix<Number> &, LinearMap<Number> &, \
+                                                      const DiagonalMap<Number> &, unsigned int);  \
   template double smoothing_bound(SystemMatrix<Number> &, LinearMap<Number> &,                     \
                                   const DiagonalMap<Number> &, const ChebyshevData &);             \
   template std::unique_ptr<ChebyshevSmoother<Number>> make_chebyshev(                              \

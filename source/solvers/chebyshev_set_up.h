@@ -14,6 +14,11 @@ template <typename Number>
 std::unique_ptr<DiagonalMap<Number>> invert_diagonal(const SystemMatrix<Number> &matrix,
                                                      Buffer<Number> diagonal);
 
+/// Of `inner` times the matrix, ascending.
+template <typename Number>
+std::vector<double> ritz_values_from_noise(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,
+                                           const DiagonalMap<Number> &jacobi, unsigned int n_steps);
+
 /// The upper bound for Chebyshev over `inner`: that of the valid options, or from Lanczos steps.
 template <typename Number>
 double smoothing_bound(SystemMatrix<Number> &matrix, LinearMap<Number> &inner,

@@ -101,7 +101,8 @@ DofOrder::DofOrder(const Mesh &mesh, const int degree, const Numbering &numberin
   std::vector<Index> inner_nodes, outer_nodes;
   for (Index i = 0; i < numbering.n_cell_dofs(); ++i) {
     const GridPoint point = grid_point(static_cast<int>(i % numbering.n_nodes), degree + 1);
-    (is_inner(point, mesh.dim, degree + 1) ? inner_nodes : outer_nodes).push_back(i);
+    const bool is_exclusive = !numbering.is_mixed() && is_inner(point, mesh.dim, degree + 1);
+    (is_exclusive ? inner_nodes : outer_nodes).push_back(i);
   }
 
   FirstTouches touches(numbering, positions);

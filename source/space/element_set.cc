@@ -4,13 +4,13 @@
 
 namespace lobatto::internal
 {
-ElementSet::ElementSet(std::shared_ptr<const DeviceGeometry> shared_geometry, Basis element_basis,
-                       const Index n_components, Buffer<Index> lists,
-                       std::vector<HangingMask> element_masks,
+ElementSet::ElementSet(std::shared_ptr<const DeviceGeometry> shared_geometry, Fields element_fields,
+                       Buffer<Index> lists, std::vector<HangingMask> element_masks,
                        std::function<void(Index *)> write_plain)
-    : geometry(std::move(shared_geometry)), order(geometry->order), basis(std::move(element_basis)),
-      n_components(n_components), indices(std::move(lists)), host_masks(std::move(element_masks)),
-      hanging(order.batches.size()), write_plain(std::move(write_plain))
+    : geometry(std::move(shared_geometry)), order(geometry->order),
+      fields(std::move(element_fields)), indices(std::move(lists)),
+      host_masks(std::move(element_masks)), hanging(order.batches.size()),
+      write_plain(std::move(write_plain))
 {
   if (host_masks.empty())
     return;

@@ -11,19 +11,18 @@
 
 namespace lobatto::internal
 {
-/// What a kernel runs over: cells or faces on the device, with one field's basis and index lists.
+/// What a kernel runs over: cells or faces on the device, with their fields and index lists.
 /// Nothing here communicates.
 class ElementSet
 {
 public:
   /// `indices` is by place, with the constraints resolved, and `write_plain` writes the same
   /// without. `masks` is by element, and may be empty.
-  ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Basis basis, Index n_components,
-             Buffer<Index> indices, std::vector<HangingMask> masks,
-             std::function<void(Index *)> write_plain);
+  ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Fields fields, Buffer<Index> indices,
+             std::vector<HangingMask> masks, std::function<void(Index *)> write_plain);
 
-  /// [component][node]
-  Index n_element_dofs() const { return n_components * power(basis.n_nodes(), order.dim); }
+  /// [field][component][node]
+  Index n_element_dofs() const { return width; }
   Size n_points() const { return power(basis.n_points(), order.dim); }
 
   HangingMask mask(const Index element) const
@@ -39,8 +38,12 @@ public:
   IndexLists<Number> lists(const Size batch, const Index offset, const Index count) const
   {
     const Size first = order.batches[batch].first + offset;
-    return {count, n_components, indices.data() + first * n_element_dofs(),
-            hanging[batch] ? masks.data() + first : nullptr, hanging_weights<Number>()};
+    return {count,
+            n_components,
+            indices.data() + first * n_element_dofs(),
+            hanging[batch] ? masks.data() + first : nullptr,
+            hanging_weights<Number>(),
+            width};
   }
 
   template <typename Number>
@@ -54,12 +57,14 @@ public:
 
   const std::shared_ptr<const DeviceGeometry> geometry;
   const ElementOrder &order;
-  const Basis basis;
-  const Index n_components;
+  const Fields fields;
+  const Basis &basis = fields[0].basis;
+  const Index n_components = count_components(fields);
   /// By place.
   const Buffer<Index> indices;
 
 private:
+  Index width = count_entries(fields, order.dim);
   std::vector<HangingMask> host_masks;
   Buffer<HangingMask> masks;
   std::vector<bool> hanging;

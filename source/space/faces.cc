@@ -32,18 +32,22 @@ HangingMask mask_of_face(const HangingMask cell, const int dim, const int face)
 class FaceLists
 {
 public:
-  FaceLists(const ElementSet &cells, const ElementOrder &order, const std::vector<Face> &faces)
+  FaceLists(const ElementSet &cells, const Fields &fields, const ElementOrder &order,
+            const std::vector<Face> &faces)
       : backend(order.backend), cell_width(cells.n_element_dofs()),
         cell_places(order.arrange([&](const Index k) { return cells.order.places[faces[k].cell]; },
                                   no_index)),
         numbers(order.arrange([&](const Index k) { return faces[k].number; }, 0U))
   {
-    const int dim = cells.order.dim, n = cells.basis.n_nodes();
+    const int dim = cells.order.dim;
     std::vector<Index> tables;
-    for (int number = 0; number < 2 * dim; ++number)
-      for (Index c = 0; c < cells.n_components; ++c)
-        for (const int node : face_nodes(dim, n, number))
-          tables.push_back(c * power(n, dim) + node);
+    for (int number = 0; number < 2 * dim; ++number) {
+      Index first = 0;
+      for (const Field &field : fields)
+        for (Index c = 0; c < field.n_components; ++c, first += power(field.basis.n_nodes(), dim))
+          for (const int node : face_nodes(dim, field.basis.n_nodes(), number))
+            tables.push_back(first + node);
+    }
     offsets = Buffer<Index>(backend, tables);
     width = static_cast<Index>(tables.size() / 2 / dim);
   }
@@ -65,8 +69,16 @@ private:
 };
 } // namespace
 
-std::shared_ptr<const ElementSet> face_elements(const FunctionSpace &space,
-                                                const std::vector<Face> &faces)
+Index n_components_on_faces(const FunctionSpace &space)
+{
+  const Fields &fields = space.cells->fields;
+  const auto is_continuous = [](const Field &field) { return field.is_continuous; };
+  return count_components(
+      {fields.begin(), std::find_if_not(fields.begin(), fields.end(), is_continuous)});
+}
+
+std::shared_ptr<const ElementSet>
+face_elements(const FunctionSpace &space, const std::vector<Face> &faces, const Index n_components)
 {
   const int dim = space.dim();
   const ElementSet &cells = *space.cells;
@@ -82,12 +94,14 @@ std::shared_ptr<const ElementSet> face_elements(const FunctionSpace &space,
   }
   const auto geometry = std::make_shared<const DeviceGeometry>(
       ElementOrder(space.backend(), std::max(dim - 1, 1), kinds), nullptr);
-  const auto lists = std::make_shared<const FaceLists>(cells, geometry->order, faces);
+  Fields fields = some_components(cells.fields, 0, n_components);
+  const auto lists = std::make_shared<const FaceLists>(cells, fields, geometry->order, faces);
+  for (Field &field : fields)
+    field.basis = dim > 1 ? field.basis : Basis({0.5}, {{0.5}, {1.}});
   Buffer<Index> indices(space.backend(), lists->size());
   lists->write(cells.indices.data(), indices.data());
   return std::make_shared<ElementSet>(
-      geometry, dim > 1 ? space.basis : Basis({0.5}, {{0.5}, {1.}}), cells.n_components,
-      std::move(indices), std::move(masks),
+      geometry, std::move(fields), std::move(indices), std::move(masks),
       [lists, &cells](Index *plain) { lists->write(cells.plain_indices(), plain); });
 }
 } // namespace lobatto::internal

@@ -43,7 +43,8 @@ std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backe
   mesh = share_mesh(std::move(mesh), basis.rule);
   ranks.agree([&] { mesh->device_shapes.require_positive_curved_cells(basis.rule); });
   std::vector<BrickGroup> bricks =
-      find_bricks(*mesh, basis.degree(), numbering.n_components, roles);
+      numbering.is_mixed() ? std::vector<BrickGroup>()
+                           : find_bricks(*mesh, basis.degree(), numbering.n_components, roles);
   return std::make_shared<FunctionSpace>(std::move(mesh), std::move(basis), std::move(numbering),
                                          std::move(bricks), std::move(origin));
 }

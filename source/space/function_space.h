@@ -4,6 +4,7 @@
 #include "mesh/point_array.h"
 #include "space/field_constraints.h"
 
+#include <map>
 #include <memory>
 
 namespace lobatto::internal
@@ -20,7 +21,18 @@ struct SpaceOrigin
   DofSet constrained, combined;
 };
 
-/// A mesh, and a field on it with its basis and restriction: what a `Space` is a handle to, and
+/// Where a subspace lies in the space that it is part of.
+struct Embedding
+{
+  Layout whole;
+  Index first_component;
+  /// Those of the whole space's DoFs that it has, by their numbers in the user's program. Counted.
+  DofSet user_dofs;
+  /// For each of its entries, the position in a vector of the whole space.
+  Buffer<Index> positions;
+};
+
+/// A mesh, and fields on it with their bases and restriction: what a `Space` is a handle to, and
 /// what each level of multigrid works on.
 class FunctionSpace
 {
@@ -59,6 +71,7 @@ public:
   void require_current() const;
 
   const std::shared_ptr<const Mesh> mesh;
+  /// Of the first field. All have its rule.
   const Basis basis;
   const Numbering numbering;
   /// Null but for a user's space on a shared device.
@@ -71,6 +84,10 @@ public:
   mutable std::tuple<std::shared_ptr<const PointArray<float>>,
                      std::shared_ptr<const PointArray<double>>>
       point_positions;
+  /// Empty but for a subspace.
+  Embedding embedding = {};
+  /// Those that have been asked for, by their first component and their number of them.
+  mutable std::map<std::pair<Index, Index>, std::shared_ptr<const FunctionSpace>> subspaces;
 };
 
 /// The space of a user's cells and DoFs, which are on the CPU if a crew shares `device`.

@@ -44,6 +44,8 @@ Numbering gather_numbering(const CellGathering &gathering, const Numbering &spre
 {
   GatheredDofs numbers(gathering, spread.dofs);
   Numbering gathered{&backend, spread.n_components, spread.n_nodes, std::move(numbers.table)};
+  gathered.mixed_fields = spread.mixed_fields;
+  gathered.list_width = spread.list_width;
   gather_lists(gathering, numbers, spread, gathered);
   gathered.constraints = spread.constraints.gather(gathering, numbers, spread.dofs.n_owned());
   gathered.constraints.pull_from_owners(gathered.dofs);

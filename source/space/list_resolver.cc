@@ -55,7 +55,7 @@ private:
                                               : Ties::none,
                        flag.names_ghost || (flag.combined && has_neighbours)});
       has_combinations = has_combinations || flag.combined;
-      if (flag.combined && mesh.tree[cell].depth > 0)
+      if (flag.combined && mesh.tree[cell].depth > 0 && !numbering.is_mixed())
         children.push_back(cell);
     }
     return children;
@@ -157,9 +157,10 @@ private:
       for_rows(order.backend, order.n_places,
                WriteLists{rows, nullptr, nullptr, {}, {}, 0, positions, lists});
     };
-    return std::make_shared<const ElementSet>(std::move(geometry), basis, numbering.n_components,
-                                              std::move(indices), std::move(by_cell.masks),
-                                              write_plain);
+    return std::make_shared<const ElementSet>(
+        std::move(geometry),
+        numbering.is_mixed() ? numbering.mixed_fields : Fields{{basis, numbering.n_components}},
+        std::move(indices), std::move(by_cell.masks), write_plain);
   }
 
   const Mesh &mesh;

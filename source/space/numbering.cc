@@ -45,13 +45,24 @@ HostArray<CellFlags> Numbering::flag_cells(const SubstitutionsView &on_device,
                                            const int degree) const
 {
   HostArray<CellFlags> flags(n_cells(), CellFlags{});
-  if (degree > 1 && dofs.size() == dofs.n_owned() && constraints.combined().empty())
+  const bool has_images = degree == 1 && !is_mixed();
+  if (!has_images && dofs.size() == dofs.n_owned() && constraints.combined().empty())
     return flags;
   const OnDevice<CellFlags> result(*backend, flags.data(), flags.size(), false);
   for_each(*backend, flags.size(),
-           FlagCells{cell_dofs.data(), n_nodes, n_components, degree == 1, on_device,
-                     dofs.n_owned(), result.data()});
+           FlagCells{cell_dofs.data(), n_nodes, list_width, has_images, on_device, dofs.n_owned(),
+                     result.data()});
   result.download();
   return flags;
+}
+
+Numbering numbering_for(Backend &backend, const Fields &fields, const int dim)
+{
+  Numbering numbering{&backend, count_components(fields),
+                      Index(power(fields[0].basis.n_nodes(), dim))};
+  if (fields.size() > 1 || !fields[0].is_continuous)
+    numbering.mixed_fields = fields;
+  numbering.list_width = count_entries(fields, dim);
+  return numbering;
 }
 } // namespace lobatto::internal

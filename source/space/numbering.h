@@ -1,18 +1,20 @@
 #pragma once
 
 #include "backend/elementwise/list_entries.h"
+#include "base/basis.h"
 #include "space/substitutions.h"
 
 #include <vector>
 
 namespace lobatto::internal
 {
-/// One field's DoFs on a mesh, which come from deal.II or from coarsening another field. The lists
+/// A space's DoFs on a mesh, which come from deal.II or from another space. The lists
 /// of the cells are on the device, and the host sees only those that constraints make it ask for.
 /// Nothing here communicates.
 struct Numbering
 {
-  Index n_cell_dofs() const { return n_components * n_nodes; }
+  Index n_cell_dofs() const { return list_width; }
+  bool is_mixed() const { return !mixed_fields.empty(); }
   Index n_cells() const { return static_cast<Index>(cell_dofs.size() / n_cell_dofs()); }
 
   /// The whole lists of `cells`, which is on the device, or of all cells.
@@ -43,5 +45,13 @@ struct Numbering
   Buffer<Index> cell_dofs = {};
   /// Closed and homogeneous.
   Substitutions constraints = {};
+
+  /// Empty if all components have one continuous element. Otherwise `n_nodes` has no meaning, the
+  /// lists are [cell][field][component][node], and modes that an element lacks are `no_index`.
+  Fields mixed_fields = {};
+  Index list_width = n_components * n_nodes;
 };
+
+/// With no DoFs and no lists yet.
+Numbering numbering_for(Backend &backend, const Fields &fields, int dim);
 } // namespace lobatto::internal

@@ -13,7 +13,7 @@ namespace lobatto::testing::chebyshev
 /// How far the upper bound lies above the largest Ritz value.
 constexpr double safety_factor = 1.1;
 
-ChebyshevData options_of(const Settings &settings)
+ChebyshevData chebyshev_options(const Settings &settings)
 {
   ChebyshevData data;
   if (settings.is("smoother kind", "first"))
@@ -58,7 +58,7 @@ void check_ritz_values(Problem &problem, Operator<double> &A)
 
 void check_no_unknown(Problem &problem, Operator<double> &A)
 {
-  const Chebyshev<double> S(A, options_of(problem.settings()));
+  const Chebyshev<double> S(A, chebyshev_options(problem.settings()));
   HostVector y(problem.n_dofs());
   S.vmult(y, problem.random_vector(1));
   const auto [lower, upper] = S.eigenvalue_bounds();
@@ -84,7 +84,7 @@ double largest_eigenvalue(const Problem &problem)
 
 void check_damping(Problem &problem, Operator<double> &A)
 {
-  const Chebyshev<double> S(A, options_of(problem.settings()));
+  const Chebyshev<double> S(A, chebyshev_options(problem.settings()));
   check_at_most("the upper bound covers the spectrum", 1.001 * largest_eigenvalue(problem),
                 S.eigenvalue_bounds().second);
 
@@ -128,7 +128,7 @@ double error_factor(const ChebyshevData &data, const double eigenvalue)
 /// Linear elements on a line give tridiag(-1, 2, -1) / h, whose eigenvectors are sines.
 void check_polynomial(Problem &problem, Operator<double> &A)
 {
-  ChebyshevData data = options_of(problem.settings());
+  ChebyshevData data = chebyshev_options(problem.settings());
   data.min_eigenvalue = data.kind == ChebyshevData::Kind::first ? 0.3 : 0;
   data.max_eigenvalue = 2.1;
   const Chebyshev<double> S(A, data);
@@ -160,7 +160,7 @@ void check_polynomial(Problem &problem, Operator<double> &A)
 void check_against_deal_ii(Problem &problem, Operator<double> &A)
 {
   using Theirs = dealii::PreconditionChebyshev<Operator<double>, HostVector>;
-  ChebyshevData data = options_of(problem.settings().with("smoother kind", "first"));
+  ChebyshevData data = chebyshev_options(problem.settings().with("smoother kind", "first"));
   const Chebyshev<double> S(A, data);
 
   Theirs::AdditionalData their_data;

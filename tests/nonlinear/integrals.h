@@ -15,10 +15,10 @@ namespace lobatto::testing
 template <int dim>
 struct FieldSample
 {
-  std::array<double, 3> value{};
-  std::array<dealii::Tensor<1, dim>, 3> gradient{};
+  std::array<double, dim + 2> value{};
+  std::array<dealii::Tensor<1, dim>, dim + 2> gradient{};
 
-  // For a field of `dim` components.
+  // Of the first `dim` components.
   dealii::Tensor<1, dim> vector() const
   {
     return dealii::Tensor<1, dim>(dealii::make_array_view(value.begin(), value.begin() + dim));

@@ -116,8 +116,10 @@ void check_data_by_rank(const Setting &s)
                   std::abs(A.compute_right_hand_side({ways.at(way)}).l1_norm() - expected), 1e-13);
 
   const dealii::Tensor<2, 2> skew({{1., 0.5 + s.rank}, {0., 1.}});
-  check_throws("multigrid for tensors that are not symmetric", "symmetric",
-               [&] { Multigrid<double>(Operator<double>(s.space, Laplace(skew))); });
+  const Multigrid<double> cycle(Operator<double>(s.space, Laplace(skew)));
+  Vector<double> x(s.space), y(s.space);
+  check_throws("Tvmult of multigrid for tensors that are not symmetric", "symmetric",
+               [&] { cycle.Tvmult(y, x); });
 }
 
 /// Each rank has a matrix of its own size.

@@ -59,8 +59,8 @@ void check_elements(Square &square)
   check_refused(FE_Q_Hierarchical<2>(2), "FE_Q_Hierarchical");
   check_refused(FE_Q_Bubbles<2>(1), "FE_Q_Bubbles");
   check_refused(FE_Q_iso_Q1<2>(2), "FE_Q_iso_Q1");
-  check_refused(FESystem<2>(FE_Q<2>(2), 2, FE_Q<2>(1), 1), "FESystem");
-  check_refused(FESystem<2>(FESystem<2>(FE_Q<2>(1), 1, FE_DGQ<2>(1), 1), 2), "FE_DGQ");
+  check_refused(FESystem<2>(FE_DGQ<2>(1), 1, FE_Q<2>(2), 2), "starts with");
+  check_refused(FESystem<2>(FE_Q<2>(2), 2, FE_DGQLegendre<2>(1), 1), "FE_DGQLegendre");
   check_refused(FE_Q<2>(11), "degree");
 
   square.dof_handler.distribute_dofs(FE_Q<2>(1));

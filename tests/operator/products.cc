@@ -91,8 +91,12 @@ void check_variants(Problem &problem, Operator<Number> &A)
   A.initialize_dof_vector(dst);
   check("sizes", A.m() == x.size() && A.n() == x.size() && dst.size() == x.size());
 
-  if (problem.settings().is("physics", "advection") || problem.settings().is("physics", "coupled"))
-    return check_throws("Tvmult", "symmetric", [&] { A.Tvmult(dst, src); });
+  if (problem.settings().is("physics", "advection") ||
+      problem.settings().is("physics", "coupled")) {
+    A.Tvmult(dst, to_device<Number>(problem.space(), expected));
+    return check_at_most("Tvmult", std::abs(to_host(dst) * x / expected.norm_sqr() - 1),
+                         tolerance<Number>);
+  }
   A.Tvmult(dst, src);
   check_rows<Number>("Tvmult", problem, to_host(dst), expected);
   A.vmult_add(dst, src);

@@ -17,6 +17,29 @@ public:
   {
   }
 
+  Settings with_further_fields()
+  {
+    dimension = std::stoi(pick("dimension", {"2", "2", "3"}));
+    pick("number", {"double", "double", "float"});
+    const auto name =
+        pick("physics", {"Stokes", "mixed elasticity", "Navier-Stokes", "carousel", "helmholtz"});
+    pick("components", {"dimension"});
+    n_components = dimension;
+    pick("coefficient", {"constant", "function", "cell"});
+    pick("robin", {"", "0, 1"});
+    element();
+    const std::string lower = std::to_string(std::min(std::max(degree - 1, 1), 4));
+    const auto pressure = pick(
+        "further fields", {"Q" + lower, "Q" + lower, "DGP" + lower, "DGQ" + lower, "DGQ0", "Q3"});
+    if (name == "carousel")
+      pick("further fields", {pressure + ", Q2", pressure + ", DGP0"});
+    pick("system", {"flat", "nested"});
+    mesh();
+    constraints();
+    pick("own lines", {"none", "none", "pinned"});
+    return settings.with("degree", std::min(degree, 5));
+  }
+
   Settings complete()
   {
     dimension =
@@ -173,6 +196,11 @@ private:
 Settings random_case(const int seed)
 {
   return Draw(seed, false).complete();
+}
+
+Settings random_mixed_case(const int seed)
+{
+  return Draw(seed, false).with_further_fields();
 }
 
 Settings random_refined_case(const int seed)

@@ -9,4 +9,7 @@ Settings random_case(int seed);
 
 /// The same with a mesh that is refined far enough for bricks, and too large to assemble.
 Settings random_refined_case(int seed);
+
+/// The same for a mixed space, and the physics of tests/coupled.
+Settings random_mixed_case(int seed);
 } // namespace lobatto::testing

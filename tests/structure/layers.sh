@@ -1,7 +1,7 @@
 # No file includes from a folder above its own. doc/architecture.md has the diagram.
 
 cd "$LOBATTO_SOURCE_DIR" || exit
-layers="base backend physics algebra sparse mesh space operators solvers smoothers multigrid deal_ii trilinos api"
+layers="base backend physics algebra sparse mesh space operators solvers smoothers multigrid coupled deal_ii trilinos api"
 
 # Prints each #include that goes upward, and each folder that has no place.
 upward() {

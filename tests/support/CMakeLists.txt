@@ -11,6 +11,8 @@ lobatto_add_physics(lobatto_test_support HEADER nonlinear_physics.h
 lobatto_add_physics(lobatto_test_support HEADER nonlinear_physics.h
                     NAME FullTangent Plasticity FollowerPressure DIMENSIONS 2 3)
 lobatto_add_physics(lobatto_test_support HEADER nonlinear_physics.h NAME InPlane DIMENSIONS 2)
+lobatto_add_physics(lobatto_test_support HEADER coupled_physics.h NAME Carousel StabilisedStokes DIMENSIONS 2 3)
+lobatto_add_physics(lobatto_test_support HEADER coupled_physics.h NAME SecretStokes DIMENSIONS 2)
 lobatto_add_entry_function(lobatto_test_support HEADER nonlinear_physics.h NAME ClampAndSwap)
 
 # The tutorials' steps are tested on the emulated GPU too.
@@ -21,3 +23,5 @@ lobatto_add_physics(lobatto_test_support HEADER "${tutorials}/8-finite-strain/ne
                     NAME NeoHooke DIMENSIONS 2 3)
 lobatto_add_physics(lobatto_test_support HEADER "${tutorials}/8-finite-strain/bending_force.h"
                     NAME BendingForce DIMENSIONS 2)
+lobatto_add_physics(lobatto_test_support HEADER "${tutorials}/10-navier-stokes/navier_stokes.h"
+                    NAME NavierStokes DIMENSIONS 2 3)

@@ -9,6 +9,8 @@
 #include <deal.II/dofs/dof_renumbering.h>
 #include <deal.II/dofs/dof_tools.h>
 
+#include <deal.II/fe/fe_dgp.h>
+#include <deal.II/fe/fe_dgq.h>
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
 #include <deal.II/fe/fe_values.h>
@@ -52,12 +54,35 @@ Quadrature<1> rule_named_by(const Settings &settings, const std::string &paramet
   settings.reject(parameter);
 }
 
+/// `n` copies of `scalar`, and then the further fields.
+template <int dim>
+FESystem<dim> mixed_element(const FE_Q<dim> &scalar, const unsigned int n, const Settings &settings)
+{
+  const bool is_nested = settings.is("system", "nested");
+  std::vector<std::unique_ptr<FiniteElement<dim>>> elements;
+  elements.push_back(is_nested ? FESystem<dim>(scalar, n).clone() : scalar.clone());
+  for (const std::string &name : settings.list("further fields")) {
+    const unsigned int degree = name.back() - '0';
+    elements.push_back(name[0] == 'Q'   ? FE_Q<dim>(degree).clone()
+                       : name[2] == 'P' ? FE_DGP<dim>(degree).clone()
+                                        : FE_DGQ<dim>(degree).clone());
+  }
+  std::vector<const FiniteElement<dim> *> pointers;
+  for (const auto &element : elements)
+    pointers.push_back(element.get());
+  std::vector<unsigned int> copies(elements.size(), 1);
+  copies[0] = is_nested ? 1 : n;
+  return {pointers, copies};
+}
+
 template <int dim>
 void distribute_dofs(DoFHandler<dim> &dof_handler, const Settings &settings)
 {
   const FE_Q<dim> scalar(rule_named_by(settings, "nodes", settings.integer("degree") + 1));
   const int n = settings.is("components", "dimension") ? dim : settings.integer("components");
-  if (n == 1)
+  if (!settings.is("further fields", ""))
+    dof_handler.distribute_dofs(mixed_element(scalar, n, settings));
+  else if (n == 1)
     dof_handler.distribute_dofs(scalar);
   else if (settings.is("system", "nested"))
     dof_handler.distribute_dofs(FESystem<dim>(FESystem<dim>(scalar, n - 1), 1, scalar, 1));
@@ -203,6 +228,19 @@ void fix_fins(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &con
   }
 }
 
+/// The component's first DoF in the cell at the origin is zero.
+template <int dim>
+void pin(const DoFHandler<dim> &dof_handler, const unsigned int component,
+         AffineConstraints<double> &constraints)
+{
+  std::vector<types::global_dof_index> dofs(dof_handler.get_fe().n_dofs_per_cell());
+  for (const auto &cell : dof_handler.active_cell_iterators())
+    if (!cell->is_artificial() && cell->vertex(0).norm() < 1e-12) {
+      cell->get_dof_indices(dofs);
+      constraints.add_line(dofs[dof_handler.get_fe().component_to_system_index(component, 0)]);
+    }
+}
+
 /// The values on the boundary add up to zero.
 template <int dim>
 void tie_mean_value(const DoFHandler<dim> &dof_handler, AffineConstraints<double> &constraints)
@@ -277,6 +315,9 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
   ComponentMask mask(boundary_values.n_components, settings.is("dirichlet component", "all"));
   if (!settings.is("dirichlet component", "all"))
     mask.set(settings.integer("dirichlet component"), true);
+  const unsigned int first_further = mask.size() - settings.list("further fields").size();
+  for (unsigned int c = first_further; c < mask.size(); ++c)
+    mask.set(c, false);
   VectorTools::interpolate_boundary_values(*mapping, dof_handler, dirichlet, result, mask);
 
   if constexpr (dim > 1)
@@ -293,6 +334,8 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
     tie_face_to_interior(dof_handler, result);
   if (settings.is("own lines", "fins"))
     fix_fins(dof_handler, result);
+  if (settings.is("own lines", "pinned"))
+    pin(dof_handler, first_further, result);
   if (ties_mean_value)
     tie_mean_value(dof_handler, result);
   result.close();

@@ -44,6 +44,7 @@ const std::map<std::string, std::string> &defaults()
       // The space: see discretization.cc.
       {"degree", "2"},
       {"components", "1"},     // a number, or dimension
+      {"further fields", ""},  // one component each, such as Q1, DGP1, DGQ0
       {"system", "flat"},      // nested: all but the last component in a system of their own
       {"nodes", "lobatto"},    // equidistant, skewed
       {"numbering", "none"},   // cuthill mckee, by component, scattered
@@ -57,7 +58,7 @@ const std::map<std::string, std::string> &defaults()
       {"dirichlet component", "all"},
       {"periodic", ""}, // directions
       {"slip", ""},     // boundary ids
-      // Or vertices, interiors, one interior, foreign interior, both, mean value, fins.
+      // Or vertices, interiors, one interior, foreign interior, both, mean value, fins, pinned.
       {"own lines", "none"},
 
       // The equation: see equation.h.
@@ -68,6 +69,8 @@ const std::map<std::string, std::string> &defaults()
       {"coefficient scale", "1"},
       {"lambda", "2"}, // of elasticity, where mu is 3
       {"new coefficient", "function"},
+      {"diffusion", "1"},
+      {"streamline", "0"},
       {"robin", ""},    // boundary ids
       {"neumann", "1"}, // boundary ids
 

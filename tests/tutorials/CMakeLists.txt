@@ -13,3 +13,5 @@ lobatto_add_physics(tutorial-finite_strain-objects HEADER "${tutorials}/8-finite
                     NAME NeoHooke DIMENSIONS 2)
 lobatto_add_physics(tutorial-finite_strain-objects HEADER "${tutorials}/8-finite-strain/bending_force.h"
                     NAME BendingForce DIMENSIONS 2)
+lobatto_add_physics(tutorial-cavity-objects HEADER "${tutorials}/10-navier-stokes/navier_stokes.h"
+                    NAME NavierStokes DIMENSIONS 2)

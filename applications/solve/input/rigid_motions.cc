@@ -134,7 +134,7 @@ std::string to_text(const FreeMotion &motion, const unsigned int dimension,
   if (motion.shift)
     return (motion.is_whole_mesh ? "Nothing holds the body" : part + " can move") +
            " in the direction " + "xyz"[*motion.shift] +
-           ". Elasticity needs a Dirichlet or Robin condition for each component.";
+           ". Each component needs a Dirichlet or Robin condition.";
   return (motion.is_whole_mesh ? "The body" : part) + " can rotate about the " +
          (dimension == 2 ? "point " : "axis along " + to_text(motion.axis, 3) + " through ") +
          to_text(motion.pivot, dimension) + ". Fix more components, so that it cannot.";

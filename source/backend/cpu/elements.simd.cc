@@ -16,12 +16,13 @@ class ElementLoop
 public:
   ElementLoop(const CpuElementKernel<Number> &kernel, const ElementWork<Number> &work,
               void *scratch)
-      : kernel(kernel), work(work), traits(kernel.traits), fixed_sweeps(kernel),
-        dim(kernel.spec.dim), n(kernel.shape.forward.n_in), q(kernel.shape.forward.n_out),
-        n_points(power(q, dim)), nodes(static_cast<Values *>(scratch)),
-        between(nodes + power(larger(n, q), dim)),
-        channels(between + Size(2) * power(larger(n, q), dim))
+      : kernel(kernel), work(work), traits(kernel.traits), dim(kernel.spec.dim),
+        q(kernel.n_points_1d), n_points(power(q, dim)), nodes(static_cast<Values *>(scratch)),
+        between(nodes + power(kernel.side, dim)),
+        channels(between + Size(2) * power(kernel.side, dim))
   {
+    for (int f = 0; f < kernel.n_fields; ++f)
+      fixed_sweeps[f] = {kernel.fields[f], dim};
   }
 
   void run()
@@ -48,28 +49,43 @@ private:
         __builtin_prefetch(work.geometry + first * work.geometry_size + i);
   }
 
+  /// Calls `visit(field's number, component)`.
+  template <typename Visit>
+  LOBATTO_INLINE void for_components(const Visit &visit) const
+  {
+    for (int f = 0; f < kernel.n_fields; ++f)
+      for (int c = 0; c < kernel.fields[f].traits.n_components; ++c)
+        visit(f, kernel.fields[f].first_component + c);
+  }
+
   void apply() const
   {
-    for (int c = 0; (traits.reads_value || traits.reads_gradient) && c < traits.n_components; ++c)
-      evaluate(c);
-    apply_at_points(kernel, work, first_element, first_component, channels);
-    for (int c = 0; c < traits.n_components; ++c)
+    if (traits.reads_value || traits.reads_gradient)
+      for_components([&](const int f, const int c) { evaluate(f, c); });
+    apply_at_points(kernel, work, first_element, work.first_component + first_component, channels);
+    for_components([&](const int f, const int c) {
+      const LaneLists<Number> list = lists(kernel.fields[f], c);
       if (kernel.spec.task == ElementTask::to_points)
         store(c);
       else if (kernel.spec.task == ElementTask::fused_product)
-        lists(c).template scatter<true>(work.destination, work.source.owned, integrate(c));
+        list.template scatter<true>(work.destination, work.source.owned, integrate(f, c));
       else
-        lists(c).template scatter<false>(work.destination, work.source.owned, integrate(c));
+        list.template scatter<false>(work.destination, work.source.owned, integrate(f, c));
+    });
   }
 
-  LaneLists<Number> lists(const int c) const
+  LaneLists<Number> lists(const CpuField<Number> &field, const int c) const
   {
+    const int n = field.shape.forward.n_in;
     return {work.lists,
             dim,
             n,
             first_element * work.lists.n_components + first_component + c,
             work.lists.n_components,
-            lanes_in_use<Number>(first_element, work.lists.n_elements)};
+            lanes_in_use<Number>(first_element, work.lists.n_elements),
+            first_element * work.lists.width + field.first_entry +
+                Size(first_component + c - field.first_component) * power(n, dim),
+            work.lists.width};
   }
 
   Values *channel(const Size c, const int k) const
@@ -78,56 +94,65 @@ private:
   }
 
   /// Sweeps between the nodes and channel k.
-  void sweep_channel(const int k, const bool backward, const Values *in, Values *out,
-                     const bool add) const
+  void sweep_channel(const CpuField<Number> &field, const int k, const bool backward,
+                     const Values *in, Values *out, const bool add) const
   {
     const auto along = [&](const int axis) {
-      const SweepPair<Number> &pair = k == 1 + axis ? kernel.derivative : kernel.shape;
+      const SweepPair<Number> &pair = k == 1 + axis ? field.derivative : field.shape;
       return backward ? &pair.backward : &pair.forward;
     };
     sweep_all(dim, {along(0), along(1), along(2)}, in, out, between, add);
   }
 
-  void evaluate(const int c) const
+  void evaluate(const int f, const int c) const
   {
-    lists(c).gather(work.source, kernel.collocated ? channel(c, 0) : nodes, work.plain_indices);
-    if (traits.reads_gradient && fixed_sweeps.evaluate != nullptr)
-      return fixed_sweeps.evaluate(kernel, nodes, channel(c, 0));
-    if (!kernel.collocated && (traits.reads_value || kernel.differentiates_at_points))
-      sweep_channel(0, false, nodes, channel(c, 0), false);
-    for (int d = 0; traits.reads_gradient && d < dim; ++d)
-      if (kernel.differentiates_at_points)
-        sweep(kernel.derivative.forward, channel(c, 0), channel(c, 1 + d), power(q, d),
+    const CpuField<Number> &field = kernel.fields[f];
+    const PointTraits &own = field.traits;
+    // What is skipped still passes through the geometry, where stale numbers could be slow.
+    if (own.reads_gradient != traits.reads_gradient)
+      clear(channel(c, 1), dim * n_points);
+    lists(field, c).gather(work.source, field.collocated ? channel(c, 0) : nodes,
+                           work.plain_indices);
+    if (own.reads_gradient && fixed_sweeps[f].evaluate != nullptr)
+      return fixed_sweeps[f].evaluate(field, nodes, channel(c, 0));
+    if (!field.collocated && (own.reads_value || field.differentiates_at_points))
+      sweep_channel(field, 0, false, nodes, channel(c, 0), false);
+    for (int d = 0; own.reads_gradient && d < dim; ++d)
+      if (field.differentiates_at_points)
+        sweep(field.derivative.forward, channel(c, 0), channel(c, 1 + d), power(q, d),
               power(q, dim - 1 - d), false);
       else
-        sweep_channel(1 + d, false, nodes, channel(c, 1 + d), false);
+        sweep_channel(field, 1 + d, false, nodes, channel(c, 1 + d), false);
   }
 
   /// Returns the results at the nodes.
-  Values *integrate(const int c) const
+  Values *integrate(const int f, const int c) const
   {
-    if (!traits.tests_value && fixed_sweeps.integrate != nullptr) {
-      fixed_sweeps.integrate(kernel, nodes, channel(c, 0));
+    const CpuField<Number> &field = kernel.fields[f];
+    const PointTraits &own = field.traits;
+    if (!own.tests_value && fixed_sweeps[f].integrate != nullptr) {
+      fixed_sweeps[f].integrate(field, nodes, channel(c, 0));
       return nodes;
     }
-    if (!kernel.differentiates_at_points) {
-      for (int k = first_tested(); k < end_tested(); ++k)
-        sweep_channel(k, true, channel(c, k), nodes, k > first_tested());
+    if (!field.differentiates_at_points) {
+      for (int k = first_tested(own); k < end_tested(own); ++k)
+        sweep_channel(field, k, true, channel(c, k), nodes, k > first_tested(own));
       return nodes;
     }
-    for (int d = 0; traits.tests_gradient && d < dim; ++d)
-      sweep(kernel.derivative.backward, channel(c, 1 + d), channel(c, 0), power(q, d),
-            power(q, dim - 1 - d), traits.tests_value || d > 0);
-    if (kernel.collocated)
+    for (int d = 0; own.tests_gradient && d < dim; ++d)
+      sweep(field.derivative.backward, channel(c, 1 + d), channel(c, 0), power(q, d),
+            power(q, dim - 1 - d), own.tests_value || d > 0);
+    if (field.collocated)
       return channel(c, 0);
-    sweep_channel(0, true, channel(c, 0), nodes, false);
+    sweep_channel(field, 0, true, channel(c, 0), nodes, false);
     return nodes;
   }
 
   void store(const int c) const
   {
-    Size entry = Size(first_component + c) * (end_tested() - first_tested());
-    for (int k = first_tested(); k < end_tested(); ++k, ++entry)
+    Size entry = Size(work.first_component + first_component + c) *
+                 (end_tested(traits) - first_tested(traits));
+    for (int k = first_tested(traits); k < end_tested(traits); ++k, ++entry)
       __builtin_memcpy(work.point_output + entry * work.point_stride + first_element * n_points,
                        channel(c, k), n_points * sizeof(Values));
   }
@@ -136,32 +161,34 @@ private:
   /// vectors, and each is integrated against the product of two channels of a shape function.
   void sum_diagonals() const
   {
+    const CpuField<Number> &field = kernel.fields[0];
     for (int c = 0; c < traits.n_components; ++c) {
-      clear(nodes, power(n, dim));
+      clear(nodes, power(field.shape.forward.n_in, dim));
       for (int i = traits.reads_value ? 0 : 1; i < (traits.reads_gradient ? 1 + dim : 1); ++i) {
         clear(channels, n_points * traits.n_components * (1 + dim));
         for (Size point = 0; point < n_points; ++point)
           channel(c, i)[point] = 1;
-        apply_at_points(kernel, work, first_element, first_component, channels);
-        for (int j = first_tested(); j < end_tested(); ++j) {
+        apply_at_points(kernel, work, first_element, work.first_component + first_component,
+                        channels);
+        for (int j = first_tested(traits); j < end_tested(traits); ++j) {
           const auto along = [&](const int axis) {
-            return &kernel.squares[int(i == 1 + axis) + int(j == 1 + axis)];
+            return &field.squares[int(i == 1 + axis) + int(j == 1 + axis)];
           };
           sweep_all(dim, {along(0), along(1), along(2)}, channel(c, j), nodes, between, true);
         }
       }
-      lists(c).template scatter<false>(work.destination, work.source.owned, nodes);
+      lists(field, c).template scatter<false>(work.destination, work.source.owned, nodes);
     }
   }
 
-  int first_tested() const { return traits.tests_value ? 0 : 1; }
-  int end_tested() const { return traits.tests_gradient ? 1 + dim : 1; }
+  static int first_tested(const PointTraits &of) { return of.tests_value ? 0 : 1; }
+  int end_tested(const PointTraits &of) const { return of.tests_gradient ? 1 + dim : 1; }
 
   const CpuElementKernel<Number> &kernel;
   const ElementWork<Number> &work;
   const PointTraits &traits;
-  GradientSweeps<Number> fixed_sweeps;
-  int dim, n, q;
+  GradientSweeps<Number> fixed_sweeps[max_fields];
+  int dim, q;
   Size n_points;
   Values *nodes, *between, *channels;
   Size first_element = 0;

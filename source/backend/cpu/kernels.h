@@ -28,12 +28,15 @@ struct SweepPair
   Sweep<Number> forward, backward;
 };
 
+/// The sweeps of one field.
 template <typename Number>
-struct CpuElementKernel
+struct CpuField
 {
-  ElementSpec spec;
+  /// Where its components and its nodes start, among those of the point function.
+  int first_component;
+  Size first_entry;
+  /// What the function reads and tests of them.
   PointTraits traits;
-  CompiledPointFunction::Loop point_loop;
   bool collocated;
   /// Whether derivatives are taken from the values at the points, which needs enough of them.
   bool differentiates_at_points;
@@ -42,6 +45,18 @@ struct CpuElementKernel
   SweepPair<Number> derivative;
   /// The transposed entry-by-entry products of two matrices, by the number of derivatives in them.
   Sweep<Number> squares[3];
+};
+
+template <typename Number>
+struct CpuElementKernel
+{
+  ElementSpec spec;
+  PointTraits traits;
+  const CpuField<Number> *fields;
+  int n_fields;
+  /// The most nodes or points along an axis.
+  int side;
+  int n_points_1d;
   Number points[max_points_1d], weights[max_points_1d];
 };
 

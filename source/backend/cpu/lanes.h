@@ -116,6 +116,8 @@ struct LaneLists
   int dim, n_nodes_1d;
   Size first, step;
   Index n_lanes;
+  /// The same in entries, which differ where the lists have several fields.
+  Size first_entry = first * power(n_nodes_1d, dim), lane_step = step * power(n_nodes_1d, dim);
 
   /// `plain_indices`, if not null, replace the lists and their hanging nodes.
   template <typename T>
@@ -127,7 +129,7 @@ struct LaneLists
     const Index *all = plain_indices != nullptr ? plain_indices : lists.indices;
     const Index *indices[lanes];
     for (Index lane = 0; lane < lanes; ++lane) // spare lanes repeat the first
-      indices[lane] = all + (first + (lane < n_lanes ? lane : 0) * step) * n_nodes;
+      indices[lane] = all + first_entry + (lane < n_lanes ? lane : 0) * lane_step;
     for (Size i = 0; i < n_nodes; ++i)
       nodes[i] =
           from_lanes<Number>([&](const Size lane) { return read_entry(source, indices[lane][i]); },
@@ -145,7 +147,7 @@ struct LaneLists
       resolve_hanging_nodes(nodes, true);
     const Size n_nodes = power(n_nodes_1d, dim);
     for (Index lane = 0; lane < n_lanes; ++lane) {
-      const Index *indices = lists.indices + (first + lane * step) * n_nodes;
+      const Index *indices = lists.indices + first_entry + lane * lane_step;
       const Number *values = lane_of(nodes, lane);
       for (Size i = 0; i < n_nodes; ++i)
         write_entry<fused>(destination, source, indices[i], values[i * Pack<Number>::lanes]);

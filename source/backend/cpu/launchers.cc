@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <memory>
+#include <utility>
 
 namespace lobatto::internal
 {
@@ -61,6 +63,24 @@ bool can_differentiate_at_points(const Basis &basis, const Matrix &derivative)
                      [&](const double entry) { return std::abs(entry) < limit; });
 }
 
+template <typename Number>
+CpuField<Number> make_field(const Basis &basis)
+{
+  const Matrix at_points = lagrange_derivatives(basis.rule.points, basis.rule.points);
+  CpuField<Number> field{};
+  field.collocated = basis.collocated();
+  field.differentiates_at_points =
+      field.collocated || can_differentiate_at_points(basis, at_points);
+  field.shape = make_pair<Number>(basis.shape);
+  field.derivative =
+      make_pair<Number>(field.differentiates_at_points ? at_points : basis.derivative);
+  for (int k = 0; k < 3; ++k)
+    field.squares[k] = make_sweep<Number>(entrywise_product(k > 0 ? basis.derivative : basis.shape,
+                                                            k > 1 ? basis.derivative : basis.shape)
+                                              .transposed());
+  return field;
+}
+
 /// One area serves all kernels, so that it stays in the cache.
 void *scratch_for(const std::size_t n_packs)
 {
@@ -83,33 +103,36 @@ Launcher<Work, Number> launcher(const Kernel &kernel, const std::size_t n_scratc
 } // namespace
 
 template <typename Number>
-Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const Basis &basis)
+Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const Fields &fields)
 {
-  const CompiledPointFunction &compiled = spec.function->cpu;
-  const Matrix at_points = lagrange_derivatives(basis.rule.points, basis.rule.points);
-
+  const Rule &rule = fields[0].basis.rule;
   CpuElementKernel<Number> kernel{};
   kernel.spec = spec;
   kernel.traits = spec.function->traits(spec.dim);
-  kernel.point_loop =
-      (std::is_same_v<Number, float> ? compiled.float_loops : compiled.double_loops)[spec.dim - 1];
-  kernel.collocated = basis.collocated();
-  kernel.differentiates_at_points =
-      kernel.collocated || can_differentiate_at_points(basis, at_points);
-  kernel.shape = make_pair<Number>(basis.shape);
-  kernel.derivative =
-      make_pair<Number>(kernel.differentiates_at_points ? at_points : basis.derivative);
-  for (int k = 0; k < 3; ++k)
-    kernel.squares[k] = make_sweep<Number>(entrywise_product(k > 0 ? basis.derivative : basis.shape,
-                                                             k > 1 ? basis.derivative : basis.shape)
-                                               .transposed());
-  std::copy(basis.rule.points.begin(), basis.rule.points.end(), kernel.points);
-  std::copy(basis.rule.weights.begin(), basis.rule.weights.end(), kernel.weights);
+  kernel.side = kernel.n_points_1d = fields[0].basis.n_points();
+  std::copy(rule.points.begin(), rule.points.end(), kernel.points);
+  std::copy(rule.weights.begin(), rule.weights.end(), kernel.weights);
 
-  // The channels, the nodes, and two arrays between sweeps.
-  const std::size_t n_arrays = kernel.traits.n_components * (1 + spec.dim) + 3;
-  return launcher<ElementWork, Number>(
-      kernel, n_arrays * power(std::max(basis.n_nodes(), basis.n_points()), spec.dim));
+  const auto sweeps = std::make_shared<std::vector<CpuField<Number>>>();
+  int component = 0;
+  Size entry = 0;
+  for (const Field &field : fields) {
+    CpuField<Number> &own = sweeps->emplace_back(make_field<Number>(field.basis));
+    own.traits = kernel.traits.of_components(component, int(field.n_components));
+    own.first_component = std::exchange(component, component + field.n_components);
+    own.first_entry = std::exchange(entry, entry + field.n_entries(spec.dim));
+    kernel.side = std::max(kernel.side, field.basis.n_nodes());
+  }
+  kernel.fields = sweeps->data();
+  kernel.n_fields = static_cast<int>(fields.size());
+
+  // The nodes, two arrays between sweeps, the channels, and what views need.
+  int n_arrays = 3 + kernel.traits.n_components * (1 + spec.dim);
+  for (const PointFunction *inner = spec.function->inner; inner != nullptr; inner = inner->inner)
+    n_arrays += 2 * inner->traits(spec.dim).n_components * (1 + spec.dim);
+  return [sweeps, launch = launcher<ElementWork, Number>(kernel, Size(n_arrays) *
+                                                                     power(kernel.side, spec.dim))](
+             const ElementWork<Number> &work) { launch(work); };
 }
 
 template <typename Number>
@@ -136,7 +159,7 @@ Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &spec, con
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
-  template Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &, const Basis &);   \
+  template Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &, const Fields &);  \
   template Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &,             \
                                                                 const Basis &);                    \
   template Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &, const Matrix &);

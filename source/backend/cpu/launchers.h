@@ -5,7 +5,7 @@
 namespace lobatto::internal
 {
 template <typename Number>
-Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const Basis &basis);
+Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const Fields &fields);
 
 template <typename Number>
 Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &spec, const Basis &basis);

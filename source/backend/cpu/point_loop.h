@@ -38,27 +38,6 @@ template <template <int, typename> class Physics, int dim, typename Number>
   }
 }
 
-template <typename Function, int dim>
-constexpr PointTraits traits_of()
-{
-  return {Function::n_components,
-          Function::n_coefficients,
-          Point<Function, dim, Pack<double>>::n_inputs,
-          Function::reads_value,
-          Function::reads_gradient,
-          Function::tests_value,
-          Function::tests_gradient,
-          Function::linear,
-          Function::symmetric,
-          declared::scalar_diffusion_reaction<Function>,
-          declared::symmetric_if_tensor_is<Function>,
-          declared::rigid_body_modes<Function>,
-          declared::reads_position<Function>,
-          declared::reads_time<Function>,
-          declared::on_boundary<Function>,
-          declared::n_states<Function>};
-}
-
 /// Without loops, it only tells its traits.
 template <template <int, typename> class Physics, int dim, bool with_loops>
 void compile_into(CompiledPointFunction &result)

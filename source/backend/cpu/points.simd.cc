@@ -1,6 +1,6 @@
 #include "backend/cpu/points.h"
 
-#include "backend/portable/point.h"
+#include "backend/cpu/views.h"
 
 namespace lobatto::internal::LOBATTO_ISA
 {
@@ -18,7 +18,7 @@ public:
   PointPasses(const CpuElementKernel<Number> &kernel, const ElementWork<Number> &work,
               const Size first_element, const Index component, Values *channels)
       : kernel(kernel), traits(kernel.traits), weighted(work.weighted), time(work.time),
-        n_points(power(kernel.shape.forward.n_out, dim)), channels(channels),
+        n_points(power(kernel.n_points_1d, dim)), channels(channels),
         geometry_data(
             reinterpret_cast<const Values *>(work.geometry + first_element * work.geometry_size))
   {
@@ -40,7 +40,9 @@ public:
       return diffuse();
     if (traits.reads_gradient)
       to_physical();
-    kernel.point_loop({int(n_points), channels, coefficients, coefficient_strides, time});
+    run_point_function<dim>(*kernel.spec.function,
+                            {int(n_points), channels, coefficients, coefficient_strides, time},
+                            channels + traits.n_components * (1 + dim) * n_points);
     if (!to_points)
       to_reference();
     else if (weighted)
@@ -51,7 +53,7 @@ private:
   template <typename Visit>
   LOBATTO_INLINE void for_each_point(const Visit &visit) const
   {
-    const int q = kernel.shape.forward.n_out;
+    const int q = kernel.n_points_1d;
     PointFrame frame(geometry_data, int(n_points));
     int point = 0;
     for (int z = 0; z < (dim > 2 ? q : 1); ++z)

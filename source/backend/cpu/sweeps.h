@@ -19,12 +19,12 @@ void sweep_all(int dim, const Sweep<Number> *const (&matrices)[3], const Pack<Nu
 template <typename Number>
 struct GradientSweeps
 {
-  using Function = void (*)(const CpuElementKernel<Number> &, Pack<Number> *nodes,
-                            Pack<Number> *channels);
+  using Function = void (*)(const CpuField<Number> &, Pack<Number> *nodes, Pack<Number> *channels);
 
   /// Both are null unless there is a version with all sizes fixed: low degrees in 3D, where a call
   /// for each sweep would cost more than its work. `integrate` tests the gradient alone.
-  explicit GradientSweeps(const CpuElementKernel<Number> &kernel);
+  GradientSweeps(const CpuField<Number> &field, int dim);
+  GradientSweeps() = default;
 
   Function evaluate = nullptr, integrate = nullptr;
 };

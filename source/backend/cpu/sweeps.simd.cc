@@ -82,31 +82,29 @@ SweepFunction<Number> select(const Sweep<Number> &matrix, const bool add)
 }
 
 template <typename Number, int n>
-void evaluate_gradient(const CpuElementKernel<Number> &kernel, Pack<Number> *nodes,
-                       Pack<Number> *channels)
+void evaluate_gradient(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *channels)
 {
   constexpr Size line = n, layer = line * n, cell = layer * n;
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, nodes, channels, 1, layer);
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, channels, nodes, line, line);
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.forward, nodes, channels, layer, 1);
-  const Sweep<Number> &derivative = kernel.derivative.forward;
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, nodes, channels, 1, layer);
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, channels, nodes, line, line);
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, nodes, channels, layer, 1);
+  const Sweep<Number> &derivative = field.derivative.forward;
   even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + cell, 1, layer);
   even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 2 * cell, line, line);
   even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 3 * cell, layer, 1);
 }
 
 template <typename Number, int n>
-void integrate_gradient(const CpuElementKernel<Number> &kernel, Pack<Number> *nodes,
-                        Pack<Number> *channels)
+void integrate_gradient(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *channels)
 {
   constexpr Size line = n, layer = line * n, cell = layer * n;
-  const Sweep<Number> &derivative = kernel.derivative.backward;
+  const Sweep<Number> &derivative = field.derivative.backward;
   even_odd_sweep<Number, n, n, -1, false>(derivative, channels + cell, channels, 1, layer);
   even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 2 * cell, channels, line, line);
   even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 3 * cell, channels, layer, 1);
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, channels, nodes, layer, 1);
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, nodes, channels, line, line);
-  even_odd_sweep<Number, n, n, 1, false>(kernel.shape.backward, channels, nodes, 1, layer);
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, channels, nodes, layer, 1);
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, nodes, channels, line, line);
+  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, channels, nodes, 1, layer);
 }
 
 template <typename Number, int n = 2>
@@ -121,11 +119,11 @@ void select_gradient_sweeps(const int n_nodes, GradientSweeps<Number> &sweeps)
 } // namespace
 
 template <typename Number>
-GradientSweeps<Number>::GradientSweeps(const CpuElementKernel<Number> &kernel)
+GradientSweeps<Number>::GradientSweeps(const CpuField<Number> &field, const int dim)
 {
-  const Sweep<Number> &shape = kernel.shape.forward;
-  if (kernel.spec.dim == 3 && kernel.differentiates_at_points && !kernel.collocated &&
-      shape.n_in == shape.n_out && shape.parity > 0 && kernel.derivative.forward.parity < 0)
+  const Sweep<Number> &shape = field.shape.forward;
+  if (dim == 3 && field.differentiates_at_points && !field.collocated &&
+      shape.n_in == shape.n_out && shape.parity > 0 && field.derivative.forward.parity < 0)
     select_gradient_sweeps(shape.n_in, *this);
 }
 

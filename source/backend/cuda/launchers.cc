@@ -56,15 +56,41 @@ BlockShape fit(const Gpu &gpu, BlockShape block, const Bytes &shared_bytes)
 template <typename Number>
 struct ElementPlan
 {
-  ElementPlan(const Gpu &gpu, const ElementSpec &spec, const Basis &basis)
-      : spec(spec), basis(basis), traits(spec.function->traits(spec.dim)),
-        k(spec.block.cells_per_side),
-        side(k > 1 ? k * basis.n_points() : std::max(basis.n_nodes(), basis.n_points())),
+  ElementPlan(const Gpu &gpu, const ElementSpec &spec, const Fields &fields)
+      : spec(spec), fields(fields), basis(fields[0].basis), traits(spec.function->traits(spec.dim)),
+        k(spec.block.cells_per_side), side(k * basis.n_points()),
         row_length(brick_row_length(spec.dim, k * basis.degree() + 1, side,
-                                    traits.n_components == 1 ? sizeof(Number) : 0)),
-        folded(spec.task != ElementTask::diagonal && basis.symmetric() && basis.n_nodes() > 2)
+                                    traits.n_components == 1 ? sizeof(Number) : 0))
   {
+    for (const Field &field : fields)
+      side = std::max(side, field.basis.n_nodes());
     one_buffer = k == 1 && !fits(gpu);
+  }
+
+  bool is_folded(const Basis &own) const
+  {
+    return spec.task != ElementTask::diagonal && own.symmetric() && own.n_nodes() > 2;
+  }
+
+  std::string sweeps(const Basis &own, const int first_entry = 0) const
+  {
+    return instantiation_name("LineSweeps",
+                              {type_name(typeid(Number)), text(own.n_nodes()), text(own.n_points()),
+                               text(own.collocated() && spec.task != ElementTask::diagonal),
+                               text(is_folded(own)), text(first_entry)});
+  }
+
+  void append_fields(std::vector<std::string> &parameters) const
+  {
+    int component = 0, node = 0, matrix_entry = 0;
+    for (const Field &field : fields) {
+      parameters.push_back(
+          instantiation_name("ElementField", {sweeps(field.basis, matrix_entry), text(component),
+                                              text(int(field.n_components)), text(node)}));
+      component += int(field.n_components);
+      node += int(field.n_entries(spec.dim));
+      matrix_entry += int(field.basis.shape.entries.size());
+    }
   }
 
   bool fits(const Gpu &gpu) const
@@ -89,20 +115,22 @@ struct ElementPlan
     const bool diagonal = spec.task == ElementTask::diagonal;
     const bool diffusion = traits.scalar_diffusion_reaction && traits.tests_gradient && !diagonal &&
                            spec.task != ElementTask::to_points;
-    const std::string number = type_name(typeid(Number));
-    std::vector<std::string> parameters = {
-        spec.function->kernel_text, number, text(block, one_buffer),
-        instantiation_name("LineSweeps", {number, text(basis.n_nodes()), text(basis.n_points()),
-                                          text(basis.collocated() && !diagonal), text(folded)}),
+    std::vector<std::string> parameters = {spec.function->kernel_text, type_name(typeid(Number)),
+                                           text(block, one_buffer)};
+    if (k > 1 || diagonal)
+      parameters.push_back(sweeps(basis));
+    parameters.push_back(
         instantiation_name("PointForm", {enum_text(spec.geometry), text(spec.mapping_degree),
-                                         text(diffusion), text(spec.by_point || diagonal)})};
+                                         text(diffusion), text(spec.by_point || diagonal)}));
     if (k > 1)
       parameters.insert(parameters.end(),
                         {text(spec.block.whole_side), text(row_length), text(spec.block.one_map),
                          text(spec.task == ElementTask::fused_product), text(min_blocks)});
-    else if (!diagonal)
+    else if (!diagonal) {
       parameters.insert(parameters.end(),
                         {text(spec.hanging), enum_text(spec.task), text(min_blocks)});
+      append_fields(parameters);
+    }
     return {k > 1 ? "backend/cuda/kernels/bricks.cuh" : "backend/cuda/kernels/elements.cuh",
             instantiation_name(k > 1      ? "brick_kernel"
                                : diagonal ? "diagonal_kernel"
@@ -114,8 +142,14 @@ struct ElementPlan
   ElementArguments<Number> arguments() const
   {
     ElementArguments<Number> result{};
-    convert((folded ? basis.shape.folded() : basis.shape).entries, result.shape);
-    convert((folded ? basis.derivative.folded() : basis.derivative).entries, result.derivative);
+    Size first = 0;
+    for (const Field &field : fields) {
+      const Basis &own = field.basis;
+      convert((is_folded(own) ? own.shape.folded() : own.shape).entries, result.shape + first);
+      convert((is_folded(own) ? own.derivative.folded() : own.derivative).entries,
+              result.derivative + first);
+      first += own.shape.entries.size();
+    }
     convert(basis.rule.weights, result.weights);
     for (int cell = 0; cell < k; ++cell)
       for (int i = 0; i < basis.n_points(); ++i)
@@ -124,10 +158,12 @@ struct ElementPlan
   }
 
   const ElementSpec &spec;
+  const Fields &fields;
+  /// Of the first. Bricks and the diagonal have no other.
   const Basis &basis;
   const PointTraits &traits;
   int k, side, row_length;
-  bool folded, one_buffer = false;
+  bool one_buffer = false;
 };
 
 /// The same for the Kronecker kernel, and for the modal one that takes factors by cell.
@@ -174,9 +210,9 @@ Launcher<KroneckerWork, Number> box_launcher(Gpu &gpu, const KernelName &name,
 
 template <typename Number>
 Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &spec,
-                                                 const Basis &basis)
+                                                 const Fields &fields)
 {
-  const ElementPlan<Number> plan(gpu, spec, basis);
+  const ElementPlan<Number> plan(gpu, spec, fields);
   const Tuning tuning = tune_element_kernel(spec, plan.side, sizeof(Number));
   const BlockShape block =
       fit(gpu, tuning.block, [&](const BlockShape &shape) { return plan.shared_bytes(shape); });
@@ -201,7 +237,7 @@ int gpu_block_side(const Gpu &gpu, ElementSpec spec, const Basis &basis)
   int &k = spec.block.cells_per_side = spec.block.whole_side;
   while (k > 1 &&
          (k * basis.degree() > max_block_intervals || k * basis.n_points() > max_points_1d ||
-          !ElementPlan<Number>(gpu, spec, basis).fits(gpu)))
+          !ElementPlan<Number>(gpu, spec, {{basis}}).fits(gpu)))
     k /= 2;
   return k;
 }
@@ -276,7 +312,7 @@ Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec 
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template Launcher<ElementWork, Number> gpu_element_kernel(Gpu &, const ElementSpec &,            \
-                                                            const Basis &);                        \
+                                                            const Fields &);                       \
   template int gpu_block_side<Number>(const Gpu &, ElementSpec, const Basis &);                    \
   template bool gpu_holds_brick<Number>(const Gpu &, const KroneckerSpec &, const Basis &);        \
   template Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &, const KroneckerSpec &,      \

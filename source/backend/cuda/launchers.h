@@ -7,7 +7,7 @@ namespace lobatto::internal
 {
 template <typename Number>
 Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &spec,
-                                                 const Basis &basis);
+                                                 const Fields &fields);
 
 template <typename Number>
 int gpu_block_side(const Gpu &gpu, ElementSpec spec, const Basis &basis);

@@ -60,6 +60,21 @@ struct WriteComponents
   }
 };
 
+/// Sets the entry of each element's first node to 1, if it is owned.
+template <typename Number>
+struct SetFirstModes
+{
+  const Index *indices;
+  Index width, n_owned;
+  Number *field;
+
+  void operator()(const Size place) const
+  {
+    if (const Index index = indices[place * width]; index < n_owned)
+      field[index] = 1;
+  }
+};
+
 /// Counts the rows that name a master of another component than their own.
 template <typename Number>
 struct CountCoupledRows : Sum

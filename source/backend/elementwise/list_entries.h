@@ -23,7 +23,7 @@ struct CellFlags
 struct FlagCells
 {
   const Index *lists;
-  Index n_nodes, n_components;
+  Index n_nodes, width;
   /// Coarse cells of degree 1 name periodic images by one DoF, with no constraint to show it.
   bool has_images;
   SubstitutionsView constraints;
@@ -32,7 +32,6 @@ struct FlagCells
 
   void operator()(const Size cell) const
   {
-    const Index width = n_nodes * n_components;
     const Index *list = lists + cell * width;
     bool combined = false, names_ghost = false, twice = false, wraps = false;
     for (Index i = 0; i < width; ++i) {

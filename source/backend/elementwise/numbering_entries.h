@@ -96,7 +96,8 @@ struct MarkDofs
   {
     const ListView::Row row = rows[r];
     for (Index i = columns.first; i < rows.width; i += columns.step)
-      set_bit_atomically(set, row[i], true);
+      if (row[i] != no_index)
+        set_bit_atomically(set, row[i], true);
   }
 };
 
@@ -121,7 +122,24 @@ struct RenumberDofs
   Index *lists;
   DofSetView kept;
 
-  void operator()(const Size i) const { lists[i] = kept.number(lists[i]); }
+  void operator()(const Size i) const
+  {
+    lists[i] = lists[i] != no_index ? kept.number(lists[i]) : no_index;
+  }
+};
+
+/// For the owned DoFs that a subspace keeps: where each of its entries is in a whole vector.
+struct MatchPositions
+{
+  DofSetView kept;
+  const Index *whole_positions, *part_positions;
+  Index *result;
+
+  void operator()(const Size dof) const
+  {
+    if (kept.contains(Index(dof)))
+      result[part_positions[kept.number(Index(dof))]] = whole_positions[dof];
+  }
 };
 
 /// The lists of a lower degree, in the fine DoFs that its nodes are named after.

@@ -96,11 +96,12 @@ struct InvertDiagonal : Sum
 {
   static constexpr int n_results = 1;
   Number *diagonal;
+  bool allows_negative = false;
 
   void operator()(const Size i, double *terms) const
   {
-    const Number entry = diagonal[i];
-    diagonal[i] = 1 / entry;
+    const Number entry = allows_negative ? magnitude(diagonal[i]) : diagonal[i];
+    diagonal[i] = 1 / diagonal[i];
     terms[0] = entry > 0 && 1 / entry > 0 ? 0 : 1;
   }
 };

@@ -13,6 +13,10 @@ namespace lobatto::internal
 {
 constexpr int max_points_1d = 16;
 
+/// The 1D matrices of all fields together have at most so many entries.
+constexpr int max_matrix_entries = max_points_1d * max_nodes_1d;
+constexpr int max_fields = 8;
+
 /// So many of a point function's inputs fit among a kernel's arguments.
 constexpr int n_near_inputs = 20;
 
@@ -27,6 +31,9 @@ struct IndexLists
   const HangingMask *masks;
   /// [side][child node][parent node]
   const Number *hanging_weights;
+  /// For the general kernel, which may take some of several fields: how far apart the elements'
+  /// lists lie.
+  Index width = 0;
 };
 
 /// Which bricks of a group a launch takes. Its lists are the shells of the whole group.
@@ -118,6 +125,8 @@ struct ElementWork
   /// The others. Their data start at place 0, and the launch at `first_place`.
   const CoefficientView<Number> *far_inputs;
   Size first_place;
+  /// For scalar physics: the number of the lists' first component among the space's.
+  Index first_component;
   Number time;
 
   /// `to_points`: [component][entry] arrays that lie `point_stride` apart.
@@ -138,9 +147,9 @@ template <typename Number>
 struct ElementArguments
 {
   ElementWork<Number> work;
-  /// [point][node]
-  Number shape[max_points_1d * max_nodes_1d];
-  Number derivative[max_points_1d * max_nodes_1d];
+  /// [field][point][node]
+  Number shape[max_matrix_entries];
+  Number derivative[max_matrix_entries];
   Number points[max_points_1d];
   Number weights[max_points_1d];
 };

@@ -26,6 +26,9 @@ LOBATTO_OPTIONAL_TRAIT(bool, reads_position)
 LOBATTO_OPTIONAL_TRAIT(bool, reads_time)
 LOBATTO_OPTIONAL_TRAIT(bool, on_boundary)
 LOBATTO_OPTIONAL_TRAIT(int, n_states)
+LOBATTO_OPTIONAL_TRAIT(bool, saddle_point)
+LOBATTO_OPTIONAL_TRAIT(unsigned int, skipped_values)
+LOBATTO_OPTIONAL_TRAIT(unsigned int, skipped_gradients)
 // NOLINTEND(bugprone-macro-parentheses, misc-definitions-in-headers)
 #undef LOBATTO_OPTIONAL_TRAIT
 } // namespace declared

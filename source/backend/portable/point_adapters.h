@@ -36,6 +36,9 @@ struct Derivative
     static constexpr bool linear = true;
     static constexpr bool symmetric_if_tensor_is = declared::symmetric_if_tensor_is<Function>;
     static constexpr bool rigid_body_modes = declared::rigid_body_modes<Function>;
+    static constexpr bool saddle_point = declared::saddle_point<Function>;
+    static constexpr unsigned int skipped_values = declared::skipped_values<Function>;
+    static constexpr unsigned int skipped_gradients = declared::skipped_gradients<Function>;
 
     template <typename Outer>
     static LOBATTO_INLINE void evaluate(Outer &point)

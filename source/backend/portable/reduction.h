@@ -15,7 +15,7 @@ struct Maximum
   static double combine(const double a, const double b) { return a > b || a != a ? a : b; }
 };
 
-constexpr int max_reduction_results = 4;
+constexpr int max_reduction_results = 16;
 
 /// The part of a row that one call of a body does: every `step`-th column from `first` on.
 struct Columns

@@ -28,68 +28,103 @@ LOBATTO_INLINE auto points_of_cell(const Layout &thread, const ElementArguments<
                                                     maps.frame(0, a, b));
 }
 
-template <template <int, typename> class Physics, typename Number, typename Layout, typename Sweeps,
-          typename Form, bool hanging, ElementTask task, int min_blocks>
+/// `count` of the point function's components, which have one basis. Their nodes start at
+/// `first_entry` of an element's list.
+template <typename Sweeps, int first, int count, int first_entry>
+struct ElementField
+{
+  static constexpr int n = Sweeps::n, q = Sweeps::q;
+
+  template <typename Layout, typename Number>
+  static LOBATTO_INLINE void load(const Layout &thread, const ElementWork<Number> &work,
+                                  const Index *lists, const int c, Index (&indices)[n])
+  {
+    load_indices(thread, lists + Size(thread.element) * work.lists.width + first_entry,
+                 blockIdx.y + c, indices);
+  }
+
+  template <typename Function, bool hanging, typename Layout, typename Number, typename Maps,
+            typename Lines>
+  static LOBATTO_INLINE void evaluate(const Layout &thread,
+                                      const ElementArguments<Number> &arguments, const Maps &maps,
+                                      const HangingMask mask, Lines &lines)
+  {
+    constexpr PointTraits own = traits_of<Function, Layout::dim>().of_components(first, count);
+    const ElementWork<Number> &work = arguments.work;
+    const SumFactorisation<Layout, Number, Sweeps> sweeps(thread, arguments);
+    const bool plain = work.plain_indices != nullptr;
+    LOBATTO_UNROLL
+    for (int c = 0; c < count; ++c) {
+      Index indices[n];
+      Number nodes[n];
+      load(thread, work, plain ? work.plain_indices : work.lists.indices, c, indices);
+      gather(work.source, indices, nodes);
+      if (first + c == 0)
+        maps.prepare();
+      if constexpr (hanging)
+        resolve_hanging_nodes<false>(thread, plain ? HangingMask() : mask,
+                                     work.lists.hanging_weights, nodes);
+      sweeps.template evaluate<own.reads_gradient>(nodes, lines[first + c]);
+    }
+  }
+
+  template <typename Function, bool hanging, bool fused, typename Layout, typename Number,
+            typename Lines>
+  static LOBATTO_INLINE void integrate(const Layout &thread,
+                                       const ElementArguments<Number> &arguments,
+                                       const HangingMask mask, const Lines &lines)
+  {
+    constexpr PointTraits own = traits_of<Function, Layout::dim>().of_components(first, count);
+    const ElementWork<Number> &work = arguments.work;
+    const SumFactorisation<Layout, Number, Sweeps> sweeps(thread, arguments);
+    LOBATTO_UNROLL
+    for (int c = 0; c < count; ++c) {
+      Index indices[n];
+      Number nodes[n];
+      load(thread, work, work.lists.indices, c, indices);
+      sweeps.template integrate<own.tests_value, own.tests_gradient>(lines[first + c], nodes);
+      if constexpr (hanging)
+        resolve_hanging_nodes<true>(thread, mask, work.lists.hanging_weights, nodes);
+      if (thread.has_element)
+        scatter<fused>(work.destination, work.source.owned, indices, nodes);
+    }
+  }
+};
+
+template <template <int, typename> class Physics, typename Number, typename Layout, typename Form,
+          bool hanging, ElementTask task, int min_blocks, typename... Parts>
 __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
     element_kernel(LOBATTO_ARGUMENTS ElementArguments<Number> arguments)
 {
-  constexpr int dim = Layout::dim, n = Sweeps::n, q = Sweeps::q;
+  constexpr int dim = Layout::dim, q = (Parts::q | ...); // all are equal
   using Function = Physics<dim, Number>;
-  constexpr int n_components = Function::n_components;
+
   const ElementWork<Number> &work = arguments.work;
   const EarlyStart start(work.destination.beside_previous);
   const Layout thread(work.lists.n_elements);
-  const SumFactorisation<Layout, Number, Sweeps> sweeps(thread, arguments);
-  const Size first_list = Size(thread.element) * work.lists.n_components + blockIdx.y;
   const HangingMask mask =
       hanging && work.lists.masks != nullptr ? work.lists.masks[thread.element] : HangingMask();
 
   const auto maps = maps_of_cell<Function, Form, q>(thread, arguments);
   maps.prefetch_data(work.geometry_size);
   prefetch_coefficients<Function, Form, power(q, dim)>(thread, work);
-
-  Number lines[n_components][1 + dim][q] = {};
-  if constexpr (Function::reads_value || Function::reads_gradient) {
-    const bool plain = work.plain_indices != nullptr;
-    LOBATTO_UNROLL
-    for (int c = 0; c < n_components; ++c) {
-      Index indices[n];
-      Number nodes[n];
-      load_indices(thread, plain ? work.plain_indices : work.lists.indices, first_list + c,
-                   indices);
-      gather(work.source, indices, nodes);
-      if (c == 0)
-        maps.prepare();
-      if constexpr (hanging)
-        resolve_hanging_nodes<false>(thread, plain ? HangingMask() : mask,
-                                     work.lists.hanging_weights, nodes);
-      sweeps.template evaluate<Function::reads_gradient>(nodes, lines[c]);
-    }
-  } else if constexpr (Form::kind == Geometry::polynomial) {
+  Number lines[Function::n_components][1 + dim][q] = {};
+  if constexpr (Function::reads_value || Function::reads_gradient)
+    (Parts::template evaluate<Function, hanging>(thread, arguments, maps, mask, lines), ...);
+  else if constexpr (Form::kind == Geometry::polynomial) {
     maps.prepare();
     __syncthreads();
   }
 
   auto points = points_of_cell<Function, Form, q>(thread, arguments, maps);
   points.template transform<task == ElementTask::to_points>(lines);
-
   if constexpr (task == ElementTask::to_points) {
     if (thread.has_element && thread.template within<q>())
       points.store(lines);
-  } else {
-    LOBATTO_UNROLL
-    for (int c = 0; c < n_components; ++c) {
-      Index indices[n];
-      Number nodes[n];
-      load_indices(thread, work.lists.indices, first_list + c, indices);
-      sweeps.template integrate<Function::tests_value, Function::tests_gradient>(lines[c], nodes);
-      if constexpr (hanging)
-        resolve_hanging_nodes<true>(thread, mask, work.lists.hanging_weights, nodes);
-      if (thread.has_element)
-        scatter<task == ElementTask::fused_product>(work.destination, work.source.owned, indices,
-                                                    nodes);
-    }
-  }
+  } else
+    (Parts::template integrate<Function, hanging, task == ElementTask::fused_product>(
+         thread, arguments, mask, lines),
+     ...);
 }
 
 /// A linear point function is a matrix between channels. Its entries are found by feeding it unit
@@ -125,8 +160,7 @@ __global__ void __launch_bounds__(Layout::shape().n_threads())
         sweeps.add_diagonal(i, j, column[j], nodes);
     }
     Index indices[n];
-    load_indices(thread, work.lists.indices,
-                 Size(thread.element) * work.lists.n_components + blockIdx.y + c, indices);
+    ElementField<Sweeps, 0, 1, 0>::load(thread, work, work.lists.indices, c, indices);
     if (thread.has_element)
       scatter<false>(work.destination, work.source.owned, indices, nodes);
   }

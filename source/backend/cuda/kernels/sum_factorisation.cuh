@@ -18,8 +18,8 @@ LOBATTO_INLINE void copy_line(const Number (&in)[length], Number (&out)[length])
 }
 
 /// Between the n nodes and the q points of a line in a cell. With `folded` the matrices are in the
-/// form of `contract_folded`.
-template <typename Number, int n_, int q_, bool collocated, bool folded>
+/// form of `contract_folded`. They start at `first_entry` of the arguments.
+template <typename Number, int n_, int q_, bool collocated, bool folded, int first_entry = 0>
 struct LineSweeps
 {
   static constexpr int n = n_, q = q_;
@@ -30,18 +30,18 @@ struct LineSweeps
     if constexpr (collocated)
       copy_line(in, out);
     else if constexpr (folded)
-      contract_folded<1, transpose>(arguments.shape, in, out);
+      contract_folded<1, transpose>(arguments.shape + first_entry, in, out);
     else
-      contract<transpose>(arguments.shape, in, out);
+      contract<transpose>(arguments.shape + first_entry, in, out);
   }
 
   template <bool transpose, bool add = false, int n_in, int n_out>
   LOBATTO_INLINE void differentiate(const Number (&in)[n_in], Number (&out)[n_out]) const
   {
     if constexpr (folded)
-      contract_folded<-1, transpose, add>(arguments.derivative, in, out);
+      contract_folded<-1, transpose, add>(arguments.derivative + first_entry, in, out);
     else
-      contract<transpose, add>(arguments.derivative, in, out);
+      contract<transpose, add>(arguments.derivative + first_entry, in, out);
   }
 
   /// The sweep along x. lines[0] has no derivative yet, and lines[d] the one along axis d.
