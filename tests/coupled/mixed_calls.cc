@@ -141,7 +141,7 @@ void check_fgmres(const Settings &settings)
   }
   check("a stall names its cause",
         message.find("FGMRES did not converge") != std::string::npos &&
-            message.find("viscosity") != std::string::npos,
+            message.find("inertia") != std::string::npos,
         message);
   check_throws("a basis of no vector", "max_basis_size", [&] { solve(A, b, 100, 0); });
   leaking = NAN;
