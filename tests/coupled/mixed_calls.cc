@@ -181,7 +181,7 @@ void check_boundary_function(const Settings &settings)
   const Flow flow(settings.with("dirichlet", "0").with("further fields", "DGP1"));
   const Physics physics = Stokes().with_boundary<FollowerPressure>(1, {1.});
   const Vector<double> u = to_device<double>(flow.space, flow.random(1));
-  Vector<double> v = u, w = to_device<double>(flow.space, flow.random(2)), image(flow.space),
+  Vector<double> w = to_device<double>(flow.space, flow.random(2)), image(flow.space),
                  back(flow.space);
   Operator<double>(flow.space, physics).evaluate_residual(image, u);
   check_at_most("a boundary function of the velocity",
@@ -190,9 +190,9 @@ void check_boundary_function(const Settings &settings)
                                                      {{1, integrands::unit_pressure<2>}})),
                 1e-11);
   const Operator<double> jacobian(flow.space, physics.jacobian_at(flow.space, u));
-  jacobian.vmult(image, v);
+  jacobian.vmult(image, u);
   jacobian.Tvmult(back, w);
-  check_at_most("its transpose", std::abs(image * w / (back * v) - 1), 1e-11);
+  check_at_most("its transpose", std::abs(image * w / (back * u) - 1), 1e-11);
 }
 
 void check_refusals(const Settings &settings)
