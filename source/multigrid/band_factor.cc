@@ -3,14 +3,11 @@
 #include "backend/loops.h"
 #include "backend/mirrors.h"
 #include "base/fail.h"
+#include "base/lapack.h"
 #include "multigrid/null_space.h"
 
 #include <cmath>
 #include <numeric>
-
-// LAPACK. The last argument is the length of the character argument.
-extern "C" void dpbtrf_(const char *triangle, const int *n, const int *bandwidth, double *band,
-                        const int *height, int *info, std::size_t);
 
 namespace lobatto::internal
 {

@@ -15,8 +15,6 @@ public:
   /// `residual` has this norm, and becomes the first vector.
   Arnoldi(const VectorLayout &layout, Number *residual, double norm);
 
-  Size n_steps() const { return columns.size(); }
-
   /// `image` is the matrix times the direction that was chosen for the last vector, and becomes the
   /// next. Returns the norm of the least residual, or NaN if the direction adds nothing.
   double extend(Number *image);
