@@ -1,7 +1,7 @@
 #include "algebra/norms.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/vector_entries.h"
-#include "backend/loops.h"
 
 #include <algorithm>
 #include <cmath>
@@ -24,7 +24,7 @@ double euclidean_norm(const VectorLayout &layout, const Number *x)
 {
   const auto scaled_norm = [&](const double factor) {
     const ScaledSquares<Number> squares{{}, x, factor};
-    return std::sqrt(layout.communicator.sum(reduce(layout.backend(), layout.n_owned, squares)[0]));
+    return std::sqrt(sum_over(layout, squares));
   };
   // Above this, the squares that underflow are too small to count.
   constexpr double smallest_safe_norm = 1e-140;

@@ -3,6 +3,7 @@
 #include <lobatto/multigrid.h>
 
 #include "algebra/norms.h"
+#include "algebra/sums.h"
 #include "api/arguments.h"
 #include "api/krylov.h"
 #include "backend/elementwise/solver_entries.h"
@@ -22,13 +23,6 @@ using namespace internal;
 
 namespace
 {
-/// In double, which float's range would not allow for small residuals.
-template <typename Body>
-double sum_over(const VectorLayout &layout, const Body &body)
-{
-  return layout.communicator.sum(reduce(layout.backend(), layout.n_owned, body)[0]);
-}
-
 /// Scales a vector whose inner products might overflow or vanish, and returns the factor.
 template <typename Number>
 double bring_into_range(const VectorLayout &layout, Number *vector, const double norm)

@@ -1,5 +1,6 @@
 #include "coupled/block_multigrid.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -197,10 +198,8 @@ private:
   static void require_diagonal(MatrixFreeOperator<Number> &block, const std::string &name)
   {
     Buffer<Number> diagonal = block.diagonal();
-    const VectorLayout &layout = *block.range;
     const InvertDiagonal<Number> count{{}, diagonal.data(), !block.is_symmetric()};
-    require(!layout.communicator.any(reduce(layout.backend(), layout.n_owned, count)[0] > 0),
-            "The operator's block of ", name,
+    require(sum_over(*block.range, count) == 0, "The operator's block of ", name,
             " is not positive definite. Physics with a pressure must declare saddle_point.");
   }
 

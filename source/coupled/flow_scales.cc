@@ -1,5 +1,6 @@
 #include "coupled/flow_scales.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/constraint_entries.h"
 #include "backend/elementwise/field_entries.h"
 #include "backend/elementwise/vector_entries.h"
@@ -50,9 +51,7 @@ Augmentation choose_augmentation(const MatrixFreeOperator<Number> &flow,
         pressure,
         move_form(flow_scales_form(flow.form(), dim, of_wind, of_viscosity), *flow.space, pressure))
         .multiply(weights.data(), ones.data());
-    const Dot<Number> integral{{}, weights.data(), ones.data()};
-    return pressure->communicator().sum(reduce(pressure->backend(), weights.size(), integral)[0]) /
-           volume;
+    return sum_over(*pressure->layout(), Dot<Number>{{}, weights.data(), ones.data()}) / volume;
   };
   // With less the pressure's mass matrix fails, and with more the velocity's smoother.
   constexpr double reynolds_number = 10;

@@ -1,6 +1,7 @@
 #include "coupled/schur_inverse.h"
 
 #include "algebra/norms.h"
+#include "algebra/sums.h"
 #include "backend/elementwise/field_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -81,8 +82,7 @@ SchurInverse<Number>::SchurInverse(const FunctionSpace &whole, const Form<Number
 template <typename Number>
 double SchurInverse<Number>::dot(const Number *x, const Number *y) const
 {
-  return space.communicator().sum(
-      reduce(space.backend(), space.n_owned(), Dot<Number>{{}, x, y})[0]);
+  return sum_over(*space.layout(), Dot<Number>{{}, x, y});
 }
 
 template <typename Number>

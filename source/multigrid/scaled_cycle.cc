@@ -1,6 +1,7 @@
 #include "multigrid/scaled_cycle.h"
 
 #include "algebra/norms.h"
+#include "algebra/sums.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -58,7 +59,7 @@ public:
   double precondition(const Vectors & /*vectors*/) override
   {
     run();
-    return sum_of(Dot<StageNumber>{{}, rhs(), result}) / scale / scale;
+    return sum_over(*finest.layout(), Dot<StageNumber>{{}, rhs(), result}) / scale / scale;
   }
 
   void turn(const Vectors &vectors, const double beta) override
@@ -75,8 +76,10 @@ public:
   {
     waiting_step = step;
     scale = next_scale;
-    const double norm = std::sqrt(sum_of(DescendAndCopy<Number, StageNumber>{
-        {}, vectors.r, rhs(), vectors.product, static_cast<Number>(alpha), scale}));
+    const double norm = std::sqrt(
+        sum_over(*finest.layout(),
+                 DescendAndCopy<Number, StageNumber>{
+                     {}, vectors.r, rhs(), vectors.product, static_cast<Number>(alpha), scale}));
     next_scale = scale_for(norm);
     // The largest entry is within 2^8 of what `scale_for` takes it for.
     if (std::abs(std::ilogb(next_scale) - std::ilogb(scale)) > tolerated_exponent - 8)
@@ -117,12 +120,6 @@ private:
       replay();
     else
       result = cycle.run();
-  }
-
-  template <typename Body>
-  double sum_of(const Body &body) const
-  {
-    return finest.communicator().sum(reduce(backend, finest.n_owned(), body)[0]);
   }
 
   double scale_for(const double norm) const

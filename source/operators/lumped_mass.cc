@@ -1,5 +1,6 @@
 #include "operators/lumped_mass.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
@@ -28,8 +29,7 @@ void invert_lumped_mass(MatrixFreeOperator<Number> &matrix, Number *dst)
   for_each(backend, n, Fill<Number>{ones.data(), 1});
   matrix.evaluate_residual(dst, ones.data());
   for_each(backend, n, SetConstrained<Number>{dst, space.restriction.is_constrained.data(), 1});
-  const double n_bad =
-      space.communicator().sum(reduce(backend, n, InvertDiagonal<Number>{{}, dst})[0]);
+  const double n_bad = sum_over(*space.layout(), InvertDiagonal<Number>{{}, dst});
   require(n_bad == 0, "The lumped mass is not positive at ", std::llround(n_bad),
           " DoFs. It needs a positive density, and nodes such as those of Gauss-Lobatto.");
   space.field_constraints.set_zero(dst);

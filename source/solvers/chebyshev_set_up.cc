@@ -1,5 +1,6 @@
 #include "solvers/chebyshev_set_up.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
@@ -30,9 +31,7 @@ template <typename Number>
 std::unique_ptr<DiagonalMap<Number>> invert_diagonal(const SystemMatrix<Number> &matrix,
                                                      Buffer<Number> diagonal)
 {
-  const VectorLayout &layout = *matrix.range;
-  const double n_bad = layout.communicator.sum(
-      reduce(layout.backend(), diagonal.size(), InvertDiagonal<Number>{{}, diagonal.data()})[0]);
+  const double n_bad = sum_over(*matrix.range, InvertDiagonal<Number>{{}, diagonal.data()});
   require(n_bad == 0, "The operator is not positive definite: ", std::llround(n_bad),
           " diagonal entries are negative, zero or not finite. If it is negative definite, change "
           "its sign. Physics with a pressure must declare saddle_point.");

@@ -3,6 +3,7 @@
 
 #include "solvers/gmres_smoother.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/krylov_entries.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
@@ -98,8 +99,7 @@ std::unique_ptr<Smoother<Number>> make_jacobi_gmres(std::shared_ptr<LinearMap<Nu
                                                     const unsigned int n_steps)
 {
   const Layout layout = matrix->range;
-  const double n_bad = layout->communicator.sum(reduce(
-      layout->backend(), diagonal.size(), InvertDiagonal<Number>{{}, diagonal.data(), true})[0]);
+  const double n_bad = sum_over(*layout, InvertDiagonal<Number>{{}, diagonal.data(), true});
   require(n_bad == 0, "The operator cannot be smoothed: ", std::llround(n_bad),
           " diagonal entries are zero or not finite. Convection needs some diffusion, and physics "
           "with a pressure must declare saddle_point.");

@@ -1,5 +1,6 @@
 #include "solvers/lanczos.h"
 
+#include "algebra/sums.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
@@ -18,8 +19,7 @@ std::vector<double> ritz_values(LinearMap<Number> &matrix, LinearMap<Number> &pr
   Backend &backend = layout->backend();
   const Size n = layout->n_owned;
   const auto dot = [&](const Buffer<Number> &x, const Buffer<Number> &y) {
-    const double sum =
-        layout->communicator.sum(reduce(backend, n, Dot<Number>{{}, x.data(), y.data()})[0]);
+    const double sum = sum_over(*layout, Dot<Number>{{}, x.data(), y.data()});
     require(std::isfinite(sum), "The Lanczos iteration met a number that is not finite.");
     return sum;
   };
