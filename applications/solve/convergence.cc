@@ -44,11 +44,17 @@ void remove_mean(DeviceVector &vector, const DeviceVector &ones)
 }
 
 /// Leaves the residual in `r`.
-Accuracy measure_accuracy(const LinearSystem &system, const DeviceVector &x, DeviceVector &r)
+double relative_residual(const LinearSystem &system, const DeviceVector &x, DeviceVector &r)
 {
   system.A.vmult(r, x);
   r.sadd(-1, system.b);
-  const double residual = r.l2_norm() / system.b.l2_norm();
+  return r.l2_norm() / system.b.l2_norm();
+}
+
+/// The same, and one V-cycle for the error.
+Accuracy measure_accuracy(const LinearSystem &system, const DeviceVector &x, DeviceVector &r)
+{
+  const double residual = relative_residual(system, x, r);
 
   DeviceVector work(x);
   remove_mean(work, system.ones);
@@ -99,13 +105,13 @@ std::string shortfall_of(const Accuracy &accuracy, const SolverSettings &setting
 }
 
 /// Warns if it is not.
-bool is_reached_by_fgmres(const Accuracy &accuracy, const double tolerance)
+bool is_reached_by_fgmres(const double residual, const double tolerance)
 {
-  if (accuracy.residual <= 2 * tolerance)
+  if (residual <= 2 * tolerance)
     return true;
   std::ostringstream text;
-  text << std::setprecision(2) << "The true residual is " << accuracy.residual
-       << ", above the tolerance " << tolerance
+  text << std::setprecision(2) << "The true residual is " << residual << ", above the tolerance "
+       << tolerance
        << ". The cause is round-off, or a small net flux into an enclosed flow, which was taken "
           "out.";
   warn(text.str());
@@ -127,7 +133,7 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
     DeviceVector r(x);
     const std::string diagnosis = system.M.diagnosis();
     fail(system.needs_fgmres ? "FGMRES" : "CG", " did not converge: after ", stop.last_step,
-         " iterations the relative residual is ", measure_accuracy(system, x, r).residual,
+         " iterations the relative residual is ", relative_residual(system, x, r),
          ". See Tolerance and Maximum iterations in Solver.", diagnosis.empty() ? "" : " ",
          diagnosis);
   }
@@ -136,9 +142,11 @@ Convergence solve_to_tolerance(const LinearSystem &system, DeviceVector &x,
     return {0, load_norm > 0 ? 1. : 0., true};
 
   DeviceVector r(x);
+  if (system.needs_fgmres) {
+    const double residual = relative_residual(system, x, r);
+    return {n_steps, residual, is_reached_by_fgmres(residual, tolerance)};
+  }
   Accuracy accuracy = measure_accuracy(system, x, r);
-  if (system.needs_fgmres)
-    return {n_steps, accuracy.residual, is_reached_by_fgmres(accuracy, tolerance)};
   for (double previous = HUGE_VAL; n_steps < settings.max_iterations;) {
     const double excess = accuracy.excess(tolerance);
     if (excess <= 1 || excess > previous / 2 || accuracy.residual > margin * tolerance)
