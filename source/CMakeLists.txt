@@ -74,6 +74,8 @@ set(built_in_physics Laplace TensorLaplace Mass Helmholtz TensorHelmholtz Elasti
     Stokes MixedElasticity ConvectionDiffusion Source Flux)
 list(TRANSFORM built_in_physics PREPEND lobatto::physics::)
 lobatto_add_physics(lobatto_core HEADER physics/built_in.h NAME ${built_in_physics})
+lobatto_add_physics(lobatto_core HEADER physics/face_terms.h DIMENSIONS 1 2
+                    NAME lobatto::physics::InteriorPenalty lobatto::physics::PenaltyAndUpwind)
 
 add_library(lobatto SHARED $<TARGET_OBJECTS:lobatto_api> $<TARGET_OBJECTS:lobatto_core>)
 add_library(lobatto::lobatto ALIAS lobatto)

@@ -14,6 +14,7 @@ struct Load
   Coefficient source = 0.;
 
   /// g in ∫ g·v over the faces of a boundary id: Neumann data, or the data of a Robin condition.
+  /// On an id of `Physics::with_dirichlet` it is that condition's data: the values of u.
   std::map<dealii::types::boundary_id, Coefficient> boundary_fluxes = {};
 
   /// Constraints with the lines of the space's own, whose inhomogeneities replace the space's for

@@ -7,6 +7,7 @@
 #include <lobatto/error.h>
 #include <lobatto/for_each_entry.h>
 #include <lobatto/gradient.h>
+#include <lobatto/inverse_mass.h>
 #include <lobatto/load.h>
 #include <lobatto/multigrid.h>
 #include <lobatto/operator.h>

@@ -27,6 +27,8 @@ class AnyMultigrid;
 template <typename Number>
 class BlockProduct;
 template <typename Number>
+class CellwiseInverseMass;
+template <typename Number>
 class MatrixFreeOperator;
 template <typename Number>
 class PointArray;

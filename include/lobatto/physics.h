@@ -9,7 +9,9 @@ namespace lobatto
 {
 /// What an operator integrates: a point function, its coefficients, and terms on the boundary.
 ///
-/// Scalar physics on a space of several components acts on each component alone.
+/// Scalar physics on a space of several components acts on each component alone. On a
+/// discontinuous space, `Laplace` and `Helmholtz` are the symmetric interior penalty method, and
+/// `ConvectionDiffusion` adds the upwind flux to that.
 class Physics
 {
 public:
@@ -33,6 +35,23 @@ public:
   {
     return with_boundary(boundary, internal::point_function<Function>(), coefficients);
   }
+
+  // These three are for a discontinuous space.
+
+  /// A copy that imposes values weakly on this boundary: its terms on faces hold there too, with
+  /// the values as the outside. They are zero, unless `Load::boundary_fluxes` has them.
+  Physics with_dirichlet(dealii::types::boundary_id boundary) const;
+
+  /// A copy with a point function of your own, which declares `on_faces`, added on all inner and
+  /// periodic faces. It replaces the same function there.
+  template <template <int, typename> class Function>
+  Physics with_faces(const std::vector<Coefficient> &coefficients = {}) const
+  {
+    return with_faces(internal::point_function<Function>(), coefficients);
+  }
+
+  /// A copy whose interior penalty is `factor` times the default.
+  Physics with_penalty_factor(double factor) const;
 
   /// A copy with ∫ τ (b·∇u) (b·∇v) added for the wind b of linear physics, where convection
   /// outweighs diffusion within a cell. It stops oscillations there, at the price of first order.
@@ -64,6 +83,8 @@ private:
   Physics with_boundary(dealii::types::boundary_id boundary,
                         const internal::PointFunction &function,
                         const std::vector<Coefficient> &coefficients) const;
+  Physics with_faces(const internal::PointFunction &function,
+                     const std::vector<Coefficient> &coefficients) const;
   Physics with_state_from(const Coefficient &state) const;
 
   std::shared_ptr<const internal::PhysicsData> shared;

@@ -37,8 +37,10 @@ public:
   /// Integrates with `QGauss<1>(degree + 1)`. Collective.
   ///
   /// The element is `FE_Q` of degree 1 to 10, or an `FESystem` that starts with one and goes on
-  /// with `FE_Q`, `FE_DGQ` or `FE_DGP` of any degrees. Cells may have `FE_Nothing` instead. The
-  /// DoFs were distributed after the last refinement, and the constraints are closed.
+  /// with `FE_Q`, `FE_DGQ` or `FE_DGP` of any degrees. Or the space is discontinuous: one or more
+  /// copies of an `FE_DGQ` of degree 0 to 10, or of a class derived from it, with no constraints.
+  /// Cells may have `FE_Nothing` instead. The DoFs were distributed after the last refinement, and
+  /// the constraints are closed.
   template <int dim>
   Space(const Device &device, const dealii::Mapping<dim> &mapping,
         const dealii::DoFHandler<dim> &dof_handler,

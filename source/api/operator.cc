@@ -22,12 +22,12 @@ using namespace internal;
 namespace
 {
 template <typename Number>
-void add_load_to(Vector<Number> &vector, const FunctionSpace &space, const Load &load)
+void add_load_to(Vector<Number> &vector, const MatrixFreeOperator<Number> &matrix, const Load &load)
 {
   BoundarySources fluxes;
   for (const auto &[boundary_id, flux] : load.boundary_fluxes)
     fluxes.emplace_back(boundary_id, &source_of(flux));
-  add_load(space, source_of(load.source), fluxes, vector.data());
+  add_load(matrix, source_of(load.source), fluxes, vector.data());
 }
 
 /// Collective.
@@ -197,7 +197,7 @@ Vector<Number> Operator<Number>::compute_right_hand_side(const Load &load) const
     lift(*shared, inhomogeneities_on(space, *load.boundary_values), result.data());
   else
     lift(*shared, space.field_constraints.device_values(), result.data());
-  add_load_to(result, space, load);
+  add_load_to(result, *shared, load);
   return result;
 }
 
@@ -206,7 +206,7 @@ Vector<Number> Operator<Number>::compute_load(const Load &load) const
 {
   Vector<Number> result;
   Access::allocate(result, layout());
-  add_load_to(result, *shared->space, load);
+  add_load_to(result, *shared, load);
   return result;
 }
 

@@ -35,6 +35,15 @@ std::vector<SharedSource> share_all(const std::vector<Coefficient> &coefficients
   return sources;
 }
 
+void add_or_replace(std::vector<BoundaryPhysics> &terms, const BoundaryPhysics &added)
+{
+  const auto is_replaced = [&](const BoundaryPhysics &term) {
+    return term.id == added.id && term.function == added.function;
+  };
+  terms.erase(std::remove_if(terms.begin(), terms.end(), is_replaced), terms.end());
+  terms.push_back(added);
+}
+
 bool reads_field(const PointTraits &traits)
 {
   return traits.reads_value || traits.reads_gradient;
@@ -85,12 +94,31 @@ Physics Physics::with_boundary(const dealii::types::boundary_id boundary,
                                const std::vector<Coefficient> &coefficients) const
 {
   PhysicsData data = data_of(*this);
-  const auto is_replaced = [&](const BoundaryPhysics &term) {
-    return term.id == boundary && term.function == &function;
-  };
-  data.boundary.erase(std::remove_if(data.boundary.begin(), data.boundary.end(), is_replaced),
-                      data.boundary.end());
-  data.boundary.push_back({boundary, &function, share_all(coefficients)});
+  add_or_replace(data.boundary, {boundary, &function, share_all(coefficients)});
+  return Physics(std::move(data));
+}
+
+Physics Physics::with_faces(const PointFunction &function,
+                            const std::vector<Coefficient> &coefficients) const
+{
+  PhysicsData data = data_of(*this);
+  add_or_replace(data.faces, {0, &function, share_all(coefficients)});
+  return Physics(std::move(data));
+}
+
+Physics Physics::with_dirichlet(const dealii::types::boundary_id boundary) const
+{
+  PhysicsData data = data_of(*this);
+  data.dirichlet_ids.insert(boundary);
+  return Physics(std::move(data));
+}
+
+Physics Physics::with_penalty_factor(const double factor) const
+{
+  require(std::isfinite(factor) && factor > 0,
+          "The factor of the penalty must be finite and positive.");
+  PhysicsData data = data_of(*this);
+  data.penalty_factor = factor;
   return Physics(std::move(data));
 }
 
@@ -137,16 +165,17 @@ Physics Physics::jacobian_at(const Space &space, const Vector<Number> &field) co
       data.field_gradients = share(Coefficient::gradient_of(space, field));
   }
   std::shared_ptr<const StoredField> copy;
-  for (BoundaryPhysics &term : std::exchange(data.boundary, {})) {
-    if (const PointTraits &traits = term.function->traits(own.dim());
-        !traits.linear && !term.field) {
-      if (!reads_field(traits))
-        continue;
-      require_derivative(*term.function, own.dim());
-      term.field = copy = copy ? copy : copy_of(space, field);
+  for (std::vector<BoundaryPhysics> *terms : {&data.boundary, &data.faces})
+    for (BoundaryPhysics &term : std::exchange(*terms, {})) {
+      if (const PointTraits &traits = term.function->traits(own.dim());
+          !traits.linear && !term.field) {
+        if (!reads_field(traits))
+          continue;
+        require_derivative(*term.function, own.dim());
+        term.field = copy = copy ? copy : copy_of(space, field);
+      }
+      terms->push_back(std::move(term));
     }
-    data.boundary.push_back(std::move(term));
-  }
   return Physics(std::move(data));
 }
 

@@ -34,6 +34,9 @@ struct ElementSpec
   /// Some coefficient may vary within an element.
   bool by_point = true;
   BlockSpec block = {};
+  /// Each list names consecutive positions that no other names, and only its first index is read.
+  /// The results are stored to the destination's `exclusive`, or else added to `shared`.
+  bool consecutive = false;
 };
 
 struct KroneckerSpec

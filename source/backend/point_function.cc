@@ -27,20 +27,22 @@ const PointFunction &register_point_function(const char *name, const char *file,
   const auto adapted = [](const char *adapter, const std::vector<std::string> &arguments) {
     return instantiation_name(adapter, arguments) + "::At";
   };
-  const auto add_faces = [&](PointFunction &function, const CompiledPointFunction *compiled) {
-    for (int dim = 1; dim <= 3; ++dim)
-      function.on_face[dim - 1] =
-          &add(function.name, adapted("OnFace", {function.kernel_text, std::to_string(dim)}),
-               compiled[dim - 1]);
-  };
-
   PointFunction &plain = add(name, name, variants.plain);
   PointFunction &derivative = add(name + std::string(" (its Jacobian)"),
                                   adapted("Derivative", {name}), variants.derivative);
   plain.derivative = &derivative;
   plain.new_state = &add(name, adapted("NewState", {name}), variants.new_state);
-  add_faces(plain, variants.on_face);
-  add_faces(derivative, variants.derivative_on_face);
+  for (int dim = 1; dim <= 3; ++dim) {
+    const bool is_two_sided = plain.traits(dim).on_faces;
+    const std::string number = std::to_string(dim),
+                      on_face = adapted(is_two_sided ? "AcrossFace" : "OnFace", {name, number});
+    plain.on_face[dim - 1] = &add(name, on_face, variants.on_face[dim - 1]);
+    derivative.on_face[dim - 1] =
+        &add(derivative.name,
+             is_two_sided ? adapted("Derivative", {on_face})
+                          : adapted("OnFace", {derivative.kernel_text, number}),
+             variants.derivative_on_face[dim - 1]);
+  }
   return plain;
 }
 

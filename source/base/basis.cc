@@ -1,5 +1,7 @@
 #include "base/basis.h"
 
+#include "base/lapack.h"
+
 #include <boost/math/special_functions/legendre.hpp>
 
 #include <algorithm>
@@ -31,7 +33,37 @@ Matrix gram_matrix(const Matrix &values, const std::vector<double> &weights)
         result(i, j) += weights[q] * (values(q, i) * values(q, j));
   return result;
 }
+
+/// Whether each value plus `sign` times its mirror image is `sum`.
+bool is_palindrome(const std::vector<double> &values, const double sum, const double sign,
+                   const double tolerance = 1e-15)
+{
+  return std::equal(values.begin(), values.end(), values.rbegin(),
+                    [&](double a, double b) { return std::abs(a + sign * b - sum) <= tolerance; });
+}
 } // namespace
+
+Matrix Matrix::operator*(const Matrix &right) const
+{
+  Matrix result(n_rows, right.n_columns);
+  apply_along_axis(*this, 1, right.n_columns, right.entries.data(), result.entries.data());
+  return result;
+}
+
+std::optional<Matrix> Matrix::inverse() const
+{
+  Matrix factor = *this, result(n_rows, n_rows);
+  for (int i = 0; i < n_rows; ++i)
+    result(i, i) = 1;
+  std::vector<int> pivots(n_rows);
+  int info = 0;
+  dgetrf_(&n_rows, &n_rows, factor.entries.data(), &n_rows, pivots.data(), &info);
+  if (info != 0)
+    return std::nullopt;
+  dgetrs_("N", &n_rows, &n_rows, factor.entries.data(), &n_rows, pivots.data(),
+          result.entries.data(), &n_rows, &info, 1);
+  return result;
+}
 
 Matrix Matrix::transposed() const
 {
@@ -127,6 +159,29 @@ Basis::Basis(std::vector<double> nodes, Rule rule)
 {
 }
 
+Basis::Basis(std::vector<double> nodes, Rule rule, Matrix at_nodes)
+    : nodes(std::move(nodes)), rule(std::move(rule)), is_modal(true), at_nodes(std::move(at_nodes))
+{
+  shape = values_at(this->rule.points);
+  derivative = derivatives_at(this->rule.points);
+}
+
+Matrix Basis::values_at(const std::vector<double> &points) const
+{
+  return is_modal ? lagrange_values(nodes, points) * at_nodes : lagrange_values(nodes, points);
+}
+
+Matrix Basis::derivatives_at(const std::vector<double> &points) const
+{
+  return is_modal ? lagrange_derivatives(nodes, points) * at_nodes
+                  : lagrange_derivatives(nodes, points);
+}
+
+Matrix Basis::coefficients_of(const Matrix &values) const
+{
+  return is_modal ? at_nodes.inverse().value() * values : values;
+}
+
 Basis Basis::legendre(const int degree, Rule rule)
 {
   Basis basis;
@@ -153,14 +208,15 @@ bool Basis::collocated() const
   return true;
 }
 
+bool Basis::is_mirrored() const
+{
+  return is_palindrome(nodes, 1, 1) &&
+         (!is_modal || (at_nodes.n_rows > 0 && is_palindrome(at_nodes.entries, 0, -1, 1e-14)));
+}
+
 bool Basis::symmetric() const
 {
-  const auto mirrored = [](const std::vector<double> &values, const double sum, const double sign) {
-    return std::equal(values.begin(), values.end(), values.rbegin(),
-                      [&](double a, double b) { return std::abs(a + sign * b - sum) <= 1e-15; });
-  };
-  return !is_modal && mirrored(nodes, 1, 1) && mirrored(rule.points, 1, 1) &&
-         mirrored(rule.weights, 0, -1);
+  return is_mirrored() && is_palindrome(rule.points, 1, 1) && is_palindrome(rule.weights, 0, -1);
 }
 
 Matrix Basis::mass() const

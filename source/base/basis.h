@@ -21,6 +21,10 @@ struct Matrix
   }
 
   Matrix transposed() const;
+  Matrix operator*(const Matrix &right) const;
+
+  /// Empty if it is singular.
+  std::optional<Matrix> inverse() const;
 
   /// The even-odd form, which halves the products with a matrix whose entries mirror about its
   /// centre. The left half of a row has the mean of each entry and its mirror image in the row; the
@@ -67,6 +71,9 @@ struct Basis
   Basis() = default;
   Basis(std::vector<double> nodes, Rule rule);
 
+  /// Other polynomials, which have these values at the nodes: [node][polynomial].
+  Basis(std::vector<double> nodes, Rule rule, Matrix at_nodes);
+
   /// The orthonormal Legendre polynomials instead. They have as many "nodes", which lie nowhere.
   static Basis legendre(int degree, Rule rule);
 
@@ -77,8 +84,18 @@ struct Basis
   /// The points are the nodes.
   bool collocated() const;
 
-  /// Nodes, points and weights are mirrored about 1/2.
+  /// Mirroring the polynomials about 1/2 reverses their order.
+  bool is_mirrored() const;
+
+  /// The same holds for points and weights.
   bool symmetric() const;
+
+  // [point][polynomial]. These three are not for `legendre`.
+  Matrix values_at(const std::vector<double> &points) const;
+  Matrix derivatives_at(const std::vector<double> &points) const;
+
+  /// The coefficients of polynomials that have the values in the columns at the nodes.
+  Matrix coefficients_of(const Matrix &values) const;
 
   Matrix mass() const;
   Matrix stiffness() const;
@@ -94,7 +111,9 @@ struct Basis
   Rule rule;
   /// [point][node]
   Matrix shape, derivative;
+  /// They are no Lagrange polynomials.
   bool is_modal = false;
+  Matrix at_nodes;
 };
 
 /// Consecutive components that have the same finite element.

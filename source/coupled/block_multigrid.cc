@@ -242,7 +242,10 @@ template <typename Number>
 std::shared_ptr<AnyMultigrid<Number>>
 make_multigrid(std::shared_ptr<MatrixFreeOperator<Number>> matrix, const MultigridData &options)
 {
-  if (matrix->space->numbering.is_mixed() || matrix->traits().saddle_point)
+  const bool is_discontinuous = matrix->space->is_discontinuous();
+  require(!is_discontinuous || !matrix->traits().saddle_point,
+          "Multigrid takes no saddle point on a discontinuous space.");
+  if (!is_discontinuous && (matrix->space->numbering.is_mixed() || matrix->traits().saddle_point))
     return std::make_shared<BlockMultigrid<Number>>(std::move(matrix), options);
   return std::make_shared<Hierarchy<Number>>(std::move(matrix), options);
 }

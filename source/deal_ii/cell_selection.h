@@ -39,6 +39,7 @@ public:
   }
 
   const dealii::Triangulation<dim> &mesh() const { return dof_handler.get_triangulation(); }
+  bool may_have_empty_cells() const { return has_empty_elements; }
   bool is_level() const { return level.has_value(); }
   GlobalIndex n_dofs() const { return level ? dof_handler.n_dofs(*level) : dof_handler.n_dofs(); }
 
@@ -54,6 +55,18 @@ public:
       cell->get_mg_dof_indices(names);
     else
       cell->get_dof_indices(names);
+  }
+
+  /// The same on all ranks, for a cell that is not artificial.
+  GlobalIndex name_of(const CellIterator<dim> &cell) const
+  {
+    return level ? cell->global_level_cell_index() : cell->global_active_cell_index();
+  }
+
+  /// For such a cell; `n_ranks` is the size of the mesh's communicator.
+  int rank_of(const CellIterator<dim> &cell, const int n_ranks) const
+  {
+    return n_ranks == 1 ? 0 : int(level ? cell->level_subdomain_id() : cell->subdomain_id());
   }
 
   /// Where users keep a cell's data.
@@ -126,22 +139,22 @@ public:
              "use lobatto::Multigrid or deal.II's global coarsening.");
   }
 
-private:
   bool is_selected(const CellIterator<dim> &cell) const
   {
     return level ? cell->level() == static_cast<int>(*level) : cell->is_active();
-  }
-
-  bool owns(const CellIterator<dim> &cell) const
-  {
-    return is_selected(cell) && (level ? cell->is_locally_owned_on_level()
-                                       : cell->is_locally_owned() && !is_empty(cell));
   }
 
   /// For an active cell that is not artificial.
   bool is_empty(const CellIterator<dim> &cell) const
   {
     return has_empty_elements && cell->get_fe().n_dofs_per_cell() == 0;
+  }
+
+private:
+  bool owns(const CellIterator<dim> &cell) const
+  {
+    return is_selected(cell) && (level ? cell->is_locally_owned_on_level()
+                                       : cell->is_locally_owned() && !is_empty(cell));
   }
 
   template <typename Visit>

@@ -83,6 +83,45 @@ public:
   }
 };
 
+/// A mapping at some points of one cell after the other.
+template <int dim>
+class MappedPoints
+{
+public:
+  MappedPoints(const dealii::Mapping<dim> &mapping, const dealii::Quadrature<dim> &points)
+      : values(mapping, no_element, points,
+               dealii::update_jacobians | dealii::update_quadrature_points)
+  {
+  }
+
+  /// Faces are evaluated as points of the cell, so that their orientation plays no part.
+  MappedPoints(const dealii::Mapping<dim> &mapping, const ShapeSampler &sampler)
+      : MappedPoints(mapping, {points_of<dim>(sampler.reference_points()),
+                               std::vector<double>(sampler.reference_points().size() / dim, 1.)})
+  {
+  }
+
+  /// Valid until the next call.
+  const FaceGeometry &operator()(const CellIterator<dim> &cell)
+  {
+    values.reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
+    result.positions.clear();
+    result.jacobians.clear();
+    for (const unsigned int q : values.quadrature_point_indices())
+      for (unsigned int d = 0; d < dim; ++d) {
+        result.positions.push_back(values.quadrature_point(q)[d]);
+        for (unsigned int e = 0; e < dim; ++e)
+          result.jacobians.push_back(values.jacobian(q)[e][d]);
+      }
+    return result;
+  }
+
+private:
+  dealii::FE_Nothing<dim> no_element;
+  dealii::FEValues<dim> values;
+  FaceGeometry result;
+};
+
 /// Collects cells' shapes and boundary faces. It asks the mapping only where the vertices do not
 /// tell them, and runs `FEValues` only for a mapping that is no polynomial.
 template <int dim>
@@ -120,10 +159,10 @@ public:
     else if (shapes.is_polynomial())
       add_polynomial(cell);
     else {
-      evaluate_mapping(cell, whole_cell);
+      const auto &[at_points, jacobians] = mapping_on(whole_cell)(cell);
       const auto vertices = mapping.get_vertices(cell);
       shapes.add_samples(map_through([&](const unsigned int v) { return vertices[v]; }), jacobians,
-                         positions);
+                         at_points);
     }
     // The device checks the curved ones.
     if (shapes.kind(number) != Geometry::curved)
@@ -132,8 +171,8 @@ public:
     for (int face = 0; face < 2 * dim; ++face)
       if (const std::optional<unsigned int> id = cells.boundary_id(cell, face)) {
         if (mapped && !shapes.is_polynomial()) {
-          evaluate_mapping(cell, face);
-          boundary.add({number, face}, *id, jacobians, positions);
+          const FaceGeometry &geometry = mapping_on(face)(cell);
+          boundary.add({number, face}, *id, geometry.jacobians, geometry.positions);
         } else
           boundary.add({number, face}, *id);
       }
@@ -180,33 +219,17 @@ private:
     return result;
   }
 
-  /// Faces are evaluated as points of the cell, so that their orientation plays no part.
-  void evaluate_mapping(const CellIterator<dim> &cell, const int part)
+  MappedPoints<dim> &mapping_on(const int part)
   {
-    if (!values[part])
-      values[part] = std::make_unique<dealii::FEValues<dim>>(mapping, no_element, quadrature(part),
-                                                             dealii::update_jacobians |
-                                                                 dealii::update_quadrature_points);
-    values[part]->reinit(typename dealii::Triangulation<dim>::cell_iterator(cell));
-    positions.clear();
-    jacobians.clear();
-    for (const unsigned int q : values[part]->quadrature_point_indices())
-      for (unsigned int d = 0; d < dim; ++d) {
-        positions.push_back(values[part]->quadrature_point(q)[d]);
-        for (unsigned int e = 0; e < dim; ++e)
-          jacobians.push_back(values[part]->jacobian(q)[e][d]);
-      }
-  }
-
-  dealii::Quadrature<dim> quadrature(const int part) const
-  {
-    // As a tensor product, so that `MappingQ` evaluates it by sum factorisation.
-    if (part == whole_cell) {
+    std::unique_ptr<MappedPoints<dim>> &known = mapped_points[part];
+    if (!known && part == whole_cell) {
+      // As a tensor product, so that `MappingQ` evaluates it by sum factorisation.
       const std::vector<dealii::Point<1>> points_1d(rule.points.begin(), rule.points.end());
-      return dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights));
-    }
-    const auto points = points_of<dim>(ShapeSampler(shapes, rule, part).reference_points());
-    return {points, std::vector<double>(points.size(), 1.)};
+      known = std::make_unique<MappedPoints<dim>>(
+          mapping, dealii::Quadrature<dim>(dealii::Quadrature<1>(points_1d, rule.weights)));
+    } else if (!known)
+      known = std::make_unique<MappedPoints<dim>>(mapping, ShapeSampler(shapes, rule, part));
+    return *known;
   }
 
   const dealii::Mapping<dim> &mapping;
@@ -223,9 +246,8 @@ public:
 private:
   ShapeSampler sampler;
   std::vector<unsigned int> node_numbers;
-  dealii::FE_Nothing<dim> no_element;
   // For each face, then for the cell.
-  std::array<std::unique_ptr<dealii::FEValues<dim>>, whole_cell + 1> values;
-  std::vector<double> jacobians, positions;
+  std::array<std::unique_ptr<MappedPoints<dim>>, whole_cell + 1> mapped_points;
+  std::vector<double> positions;
 };
 } // namespace lobatto::internal

@@ -83,6 +83,18 @@ void read_constraints(const dealii::AffineConstraints<double> &constraints,
   });
 }
 
+void read_owners_constraints(const dealii::AffineConstraints<double> &constraints,
+                             const GlobalIndex n_dofs, Numbering &numbering)
+{
+  const Communicator ranks = numbering.dofs.communicator();
+  ranks.agree([&] { copy_constraints(constraints, n_dofs, numbering); });
+  if (ranks.size() == 1)
+    return;
+  numbering.dofs.find_owners(n_dofs, "DoF");
+  numbering.constraints.push_to_owners(numbering.dofs);
+  numbering.constraints.close(numbering.dofs);
+}
+
 Inhomogeneities read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
                                      const OwnedNames &owned, const DofSet &constrained)
 {

@@ -11,6 +11,11 @@ namespace lobatto::internal
 void read_constraints(const dealii::AffineConstraints<double> &constraints, GlobalIndex n_dofs,
                       Numbering &numbering);
 
+/// The same where ranks may know different constraints of a DoF. Its owner's holds, or else
+/// another.
+void read_owners_constraints(const dealii::AffineConstraints<double> &constraints,
+                             GlobalIndex n_dofs, Numbering &numbering);
+
 /// The owned DoFs with an inhomogeneity. Throws if one of them is not `constrained`.
 Inhomogeneities read_inhomogeneities(const dealii::AffineConstraints<double> &constraints,
                                      const OwnedNames &owned, const DofSet &constrained);

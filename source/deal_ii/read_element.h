@@ -1,8 +1,10 @@
 #pragma once
 
+#include "algebra/dof_table.h"
 #include "backend/portable/kernel_arguments.h"
 #include "base/basis.h"
 #include "base/fail.h"
+#include "base/gauss.h"
 #include "mesh/grid_index.h"
 
 #include <deal.II/dofs/dof_handler.h>
@@ -72,6 +74,21 @@ inline Rule read_rule(const dealii::Quadrature<1> &quadrature)
   return rule;
 }
 
+/// For a tensor product with no support points, such as `FE_DGQHermite`.
+template <int dim>
+Basis read_polynomials(const dealii::FiniteElement<dim> &scalar, const Rule &rule)
+{
+  const int n = static_cast<int>(scalar.degree) + 1;
+  const std::vector<double> nodes = n > 1 ? standard_basis(n - 1).nodes : std::vector{0.5};
+  const double across = std::pow(scalar.shape_value(0, {}), (dim - 1.) / dim);
+  Matrix at_nodes(n, n);
+  for (int i = 0; i < n; ++i)
+    for (int j = 0; j < n; ++j)
+      at_nodes(i, j) =
+          scalar.shape_value(j, nodes[i] * dealii::Point<dim>::unit_vector(0)) / across;
+  return {nodes, rule, at_nodes};
+}
+
 /// Sets `numbers` to deal.II's for each node, or to `no_index`.
 template <int dim>
 Field read_scalar_element(const dealii::FiniteElement<dim> &scalar, const Rule &rule,
@@ -89,6 +106,8 @@ Field read_scalar_element(const dealii::FiniteElement<dim> &scalar, const Rule &
   }
   if (is_modal)
     return {Basis::legendre(degree, rule), 1, false};
+  if (!scalar.has_support_points())
+    return {read_polynomials(scalar, rule), 1, false};
   std::vector<double> nodes;
   for (int i = 0; i <= degree; ++i)
     nodes.push_back(scalar.unit_support_point(numbers[i])[0]);
@@ -96,20 +115,27 @@ Field read_scalar_element(const dealii::FiniteElement<dim> &scalar, const Rule &
 }
 
 template <int dim>
+bool is_dgq(const dealii::FiniteElement<dim> &scalar)
+{
+  return dynamic_cast<const dealii::FE_DGQ<dim> *>(&scalar) != nullptr;
+}
+
+template <int dim>
 void require_supported(const dealii::FiniteElement<dim> &element)
 {
   require(element.reference_cell().is_hyper_cube(), "The element ", element.get_name(),
           " is not supported: Lobatto needs quadrilaterals or hexahedra, not simplices.");
+  const dealii::FiniteElement<dim> &first = scalar_element(element, 0);
   for (unsigned int c = 0; c < element.n_components(); ++c) {
     const dealii::FiniteElement<dim> *scalar = &scalar_element(element, c);
-    const bool is_discontinuous = dynamic_cast<const dealii::FE_DGP<dim> *>(scalar) != nullptr ||
-                                  (dynamic_cast<const dealii::FE_DGQ<dim> *>(scalar) != nullptr &&
-                                   scalar->has_support_points());
-    require(dynamic_cast<const dealii::FE_Q<dim> *>(scalar) != nullptr ||
-                (is_discontinuous && c > 0),
+    const bool is_pressure = dynamic_cast<const dealii::FE_DGP<dim> *>(scalar) != nullptr ||
+                             (is_dgq(*scalar) && scalar->has_support_points());
+    require(is_dgq(first) ? scalar->get_name() == first.get_name()
+                          : dynamic_cast<const dealii::FE_Q<dim> *>(scalar) != nullptr ||
+                                (is_pressure && c > 0),
             "The element ", element.get_name(),
-            " is not supported: Lobatto needs the continuous FE_Q, or an FESystem that starts with "
-            "one and goes on with FE_Q, FE_DGQ or FE_DGP.");
+            " is not supported: Lobatto needs the continuous FE_Q, an FESystem that starts with "
+            "one and goes on with FE_Q, FE_DGQ or FE_DGP, or copies of one FE_DGQ.");
     require(scalar->degree < max_nodes_1d, "The element has degree ", scalar->degree,
             ", but the largest supported degree is ", max_nodes_1d - 1, ".");
   }
@@ -150,5 +176,29 @@ ElementDescription read_element(const dealii::DoFHandler<dim> &dof_handler,
           " fields, whose nodes along an axis, times the points, add up to at most ",
           max_matrix_entries, ". That allows the degrees 8 and 7.");
   return result;
+}
+
+/// The list of a cell, which has these `names` in deal.II's order.
+inline void write_cell_dofs(const ElementDescription &element,
+                            const std::vector<dealii::types::global_dof_index> &names,
+                            const GlobalIndex n_dofs, DofTable &dofs, Index *list)
+{
+  // Most cells have only owned DoFs of one range. One loop finds that out, and has their list.
+  const NameRange range = dofs.owned().range_around(names.back());
+  const Index first = dofs.owned().find(range.begin);
+  const unsigned int *numbers = element.cell_dof_numbers.data();
+  GlobalIndex highest = 0;
+  for (Size i = 0, n = element.cell_dof_numbers.size(); i < n; ++i) {
+    const GlobalIndex offset = names[numbers[i]] - range.begin;
+    highest = std::max(highest, offset);
+    list[i] = first + static_cast<Index>(offset);
+  }
+  for (Size i = 0; highest >= range.end - range.begin && i < element.cell_dof_numbers.size(); ++i) {
+    if (names[numbers[i]] >= n_dofs)
+      fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
+    list[i] = dofs.find_or_add(names[numbers[i]]);
+  }
+  for (const Index i : element.absent)
+    list[i] = no_index;
 }
 } // namespace lobatto::internal

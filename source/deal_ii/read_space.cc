@@ -4,7 +4,9 @@
 #include "deal_ii/index_sets.h"
 #include "deal_ii/read_cells.h"
 #include "deal_ii/read_constraints.h"
+#include "deal_ii/read_continuous.h"
 #include "deal_ii/read_element.h"
+#include "deal_ii/read_skeleton.h"
 #include "deal_ii/stale_dofs.h"
 
 #include <deal.II/base/quadrature_lib.h>
@@ -20,30 +22,6 @@ TriangulationWatch watch(const dealii::Triangulation<dim> &mesh)
   return {&mesh, changed,
           std::make_shared<boost::signals2::scoped_connection>(
               mesh.signals.any_change.connect([changed] { *changed = true; }))};
-}
-
-/// The list of a cell, which has these `names` in deal.II's order.
-void write_cell_dofs(const ElementDescription &element,
-                     const std::vector<dealii::types::global_dof_index> &names,
-                     const GlobalIndex n_dofs, DofTable &dofs, Index *list)
-{
-  // Most cells have only owned DoFs of one range. One loop finds that out, and has their list.
-  const NameRange range = dofs.owned().range_around(names.back());
-  const Index first = dofs.owned().find(range.begin);
-  const unsigned int *numbers = element.cell_dof_numbers.data();
-  GlobalIndex highest = 0;
-  for (Size i = 0, n = element.cell_dof_numbers.size(); i < n; ++i) {
-    const GlobalIndex offset = names[numbers[i]] - range.begin;
-    highest = std::max(highest, offset);
-    list[i] = first + static_cast<Index>(offset);
-  }
-  for (Size i = 0; highest >= range.end - range.begin && i < element.cell_dof_numbers.size(); ++i) {
-    if (names[numbers[i]] >= n_dofs)
-      fail("The DoFHandler does not fit its mesh. Call distribute_dofs after refining.");
-    list[i] = dofs.find_or_add(names[numbers[i]]);
-  }
-  for (const Index i : element.absent)
-    list[i] = no_index;
 }
 
 /// One pass over the cells gives the mesh, and fills the numbering's `cell_dofs`.
@@ -109,6 +87,16 @@ read_space(const std::shared_ptr<Backend> &device, const Communicator &ranks,
     numbering.dofs = DofTable(ranks, names_of(owned));
     mesh = read_mesh_and_dofs(reader, cells, mapping, basis.rule, element, numbering, roles);
   });
+  if (!element.fields[0].is_continuous)
+    ranks.agree([&] {
+      require(constraints.n_constraints() == 0,
+              "A discontinuous space takes no constraints, but got ", constraints.n_constraints(),
+              ". Impose boundary values with the physics' with_dirichlet, and periodicity with the "
+              "triangulation's add_periodicity.");
+      numbering.skeleton =
+          SkeletonReader<dim>(mapping, cells, *mesh, basis.rule, ranks.size()).read();
+      numbering.read_continuous = continuous_reader(cells, mesh, ranks);
+    });
   read_constraints(constraints, owned.size(), numbering);
   Inhomogeneities values = ranks.agree_on([&] {
     return read_inhomogeneities(constraints, numbering.dofs.owned(),

@@ -6,12 +6,26 @@
 
 namespace lobatto::internal
 {
+namespace
+{
+ShapeSampler::Axes axes_of_rule(const int dim, const Rule &rule, const int face)
+{
+  ShapeSampler::Axes axes = {{{0}, {0}, {0}}};
+  for (int d = 0; d < dim; ++d)
+    axes[d] = face >= 0 && d == face / 2 ? std::vector<double>{double(face % 2)} : rule.points;
+  return axes;
+}
+} // namespace
+
 ShapeSampler::ShapeSampler(const CellShapes &shapes, const Rule &rule, const int face)
+    : ShapeSampler(shapes, axes_of_rule(shapes.dimension(), rule, face))
+{
+}
+
+ShapeSampler::ShapeSampler(const CellShapes &shapes, const Axes &axes)
     : shapes(shapes), dim(shapes.dimension())
 {
-  std::array<std::vector<double>, 3> axes = {{{0}, {0}, {0}}};
   for (int d = 0; d < dim; ++d) {
-    axes[d] = face >= 0 && d == face / 2 ? std::vector<double>{double(face % 2)} : rule.points;
     values[d] = lagrange_values(shapes.nodes, axes[d]);
     derivatives[d] = lagrange_derivatives(shapes.nodes, axes[d]);
   }

@@ -16,6 +16,10 @@ public:
   /// the object.
   ShapeSampler(const CellShapes &shapes, const Rule &rule, int face = -1);
 
+  /// Any points along each axis. Axes beyond the dimension have one.
+  using Axes = std::array<std::vector<double>, 3>;
+  ShapeSampler(const CellShapes &shapes, const Axes &axes);
+
   /// [point][axis]
   const std::vector<double> &reference_points() const { return points; }
 

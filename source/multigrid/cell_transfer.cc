@@ -14,7 +14,8 @@ namespace
 std::vector<Index> fine_node_offsets(const FunctionSpace &fine, const bool family)
 {
   const int degree = fine.basis.degree(), n = family ? 2 * degree + 1 : degree + 1;
-  std::vector<Index> offsets;
+  // The kernels need as many fine nodes as coarse ones, so the one node of degree 0 is repeated.
+  std::vector<Index> offsets(degree == 0 ? power(2, fine.dim()) - 1 : 0);
   for (int i = 0; i < power(n, fine.dim()); ++i) {
     GridPoint point = grid_point(i, n);
     Index child = 0;
@@ -123,7 +124,7 @@ private:
     for (Index *result : {static_cast<Index *>(nullptr), lists.data()})
       for_rows(backend, first_children.size(),
                ClaimFineDofs{rows, n_claims, constrained.view, fine.n_owned(), claims.data(),
-                             fine.restriction.positions().data(), result, fine.basis.degree() == 1,
+                             fine.restriction.positions().data(), result, fine.basis.degree() <= 1,
                              of_bricks});
     n_claims += of_bricks ? lists.size() : first_children.size();
     return lists;
@@ -191,8 +192,12 @@ private:
         masks.push_back(coarse_space.cells->mask(cells[k]));
     }
     Backend &backend = fine.backend();
-    const Matrix matrix = lagrange_values(
-        coarse_space.basis.nodes, families ? std::vector<double>{0, 0.5, 1} : fine.basis.nodes);
+    const std::vector<double> nodes = families ? std::vector<double>{0, 0.5, 1} : fine.basis.nodes;
+    Matrix matrix = fine.basis.coefficients_of(coarse_space.basis.values_at(nodes));
+    if (fine.basis.degree() == 0) {
+      matrix.n_rows = 2;
+      matrix.entries = {matrix(0, 0), matrix(0, 1), 0, 0};
+    }
     groups.push_back(
         {static_cast<Index>(cells.size()),
          coarse_lists(cells),

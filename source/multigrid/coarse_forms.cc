@@ -2,6 +2,7 @@
 
 #include "base/phases.h"
 #include "mesh/averaging.h"
+#include "operators/fluxes.h"
 #include "operators/gather_form.h"
 
 #include <algorithm>
@@ -78,6 +79,8 @@ Form<Number> average_form(const Form<FineNumber> &form, const FunctionSpace &fin
   Form<Number> result{{form.cells.function, {}, form.cells.time}, {}, form.symmetric};
   for (const BoundaryIntegrand &integrand : form.boundary)
     result.boundary.push_back(average_faces(integrand, fine, coarse, first_child));
+  if (coarse.is_discontinuous())
+    result.fluxes = convert_fluxes<Number>(form.fluxes);
   std::map<const PointArray<FineNumber> *, std::shared_ptr<PointArray<Number>>> averaged;
   for (const CoefficientEntry<FineNumber> &source : form.cells.coefficients) {
     CoefficientEntry<Number> entry{static_cast<Varies>(source.varies), source.constant};

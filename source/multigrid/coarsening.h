@@ -23,6 +23,10 @@ struct Coarsening
 /// not zero at a fixed fine DoF is fixed too. Collective.
 Coarsening lower_degree(const FunctionSpace &fine, int degree, bool respects_fixed_dofs);
 
+/// The continuous functions of a discontinuous space, or for degree 0 those of degree 1, that are
+/// zero on these boundaries. Collective.
+Coarsening join_cells(const FunctionSpace &fine, const std::set<unsigned int> &fixed_ids);
+
 /// At degree 1: merges each family whose cells are all active and on this rank. The result need not
 /// be 2:1 balanced, since its constraints are derived algebraically. Collective.
 Coarsening merge_families(const FunctionSpace &fine);

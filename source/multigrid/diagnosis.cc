@@ -86,6 +86,12 @@ std::string diagnose(const MatrixFreeOperator<Number> &matrix,
          << ", and near 1/2 the displacement form locks. Use a lower ratio or a mixed form, or "
             "allow more iterations.";
 
+  if (space.is_discontinuous()) {
+    text
+        << " On a discontinuous space, stretched cells cost iterations, and so does a penalty that "
+           "is far too small or too large. See with_penalty_factor, or raise smoother.degree.";
+    return text.str().substr(1);
+  }
   const CellEnergies energies(space, matrix.form().cells);
   const LevelSurvey survey(space, energies, space.basis.degree(), nullptr);
   constexpr double few = 0.01;

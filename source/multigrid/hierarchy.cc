@@ -1,6 +1,7 @@
 #include "multigrid/hierarchy.h"
 
 #include "multigrid/diagnosis.h"
+#include "multigrid/transfers.h"
 #include "solvers/chebyshev_set_up.h"
 
 namespace lobatto::internal
@@ -8,12 +9,18 @@ namespace lobatto::internal
 template <typename Number>
 Hierarchy<Number>::Hierarchy(std::shared_ptr<MatrixFreeOperator<Number>> matrix,
                              const MultigridData &options)
-    : AnyMultigrid<Number>(std::move(matrix)), options(options)
+    : AnyMultigrid<Number>(std::move(matrix)), options(options),
+      dirichlet_ids(this->matrix->form().fluxes.dirichlet_ids)
 {
   this->matrix->require_linear("Multigrid");
   require_valid(options.smoother);
   const PhaseSeconds before = phase_seconds();
-  levels = level_sequence(this->matrix->space, options);
+  const auto &space = this->matrix->space;
+  levels = level_sequence(space, dirichlet_ids, options);
+  if (space->is_discontinuous() && levels[0].space != space) {
+    change_of_basis = make_cell_transfer<Number>(*space, levels[0]);
+    changed = space->layout()->template allocate<Number>();
+  }
   update();
   this->seconds = phase_seconds(before);
 }
@@ -24,6 +31,8 @@ void Hierarchy<Number>::update()
   const PhaseSeconds before = phase_seconds();
   const auto &matrix = this->matrix;
   matrix->require_linear("Multigrid");
+  require(matrix->form().fluxes.dirichlet_ids == dirichlet_ids,
+          "The operator has other ids of with_dirichlet than before. Build a new Multigrid.");
   std::unique_ptr<AnyCycle<Number>> next =
       current ? current->successor()
       : options.level_precision == MultigridData::Precision::same_as_operator
@@ -36,6 +45,17 @@ void Hierarchy<Number>::update()
   current = std::move(next);
   this->suits_cg = matrix->is_symmetric();
   this->seconds = phase_seconds(before);
+}
+
+template <typename Number>
+void Hierarchy<Number>::apply(Number *dst, const Number *src)
+{
+  if (!change_of_basis)
+    return current->apply(dst, src);
+  change_of_basis->to_coarse(dst, src);
+  current->apply(changed.data(), dst);
+  this->matrix->space->backend().set_zero(dst, sizeof(Number) * changed.size());
+  change_of_basis->add_to_fine(dst, changed.data());
 }
 
 template <typename Number>

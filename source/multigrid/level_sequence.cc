@@ -1,6 +1,7 @@
 #include "multigrid/level_sequence.h"
 
 #include "base/fail.h"
+#include "base/gauss.h"
 #include "base/phases.h"
 #include "multigrid/coarsening.h"
 #include "space/derived_space.h"
@@ -28,6 +29,21 @@ std::vector<unsigned int> coarse_degrees(unsigned int degree, const MultigridDat
   return degrees;
 }
 
+/// Collective.
+Numbering copy_of(const Numbering &given)
+{
+  return {given.backend,
+          given.n_components,
+          given.n_nodes,
+          given.dofs,
+          given.dofs.communicator().agree_on([&] { return given.cell_dofs.copy(); }),
+          given.constraints,
+          given.mixed_fields,
+          given.list_width,
+          given.skeleton,
+          given.read_continuous};
+}
+
 /// A constraint with many masters, such as a mean value, couples them all: their matrix is dense,
 /// and Jacobi no longer smooths. With that DoF fixed at zero the operator changes by rank two,
 /// which costs CG a few steps.
@@ -44,17 +60,27 @@ without_long_constraints(const std::shared_ptr<const FunctionSpace> &space)
   });
   if (!space->communicator().any(!pinned.empty()))
     return space;
-  const Numbering &given = space->numbering;
-  Numbering numbering{given.backend,
-                      given.n_components,
-                      given.n_nodes,
-                      given.dofs,
-                      space->communicator().agree_on([&] { return given.cell_dofs.copy(); }),
-                      given.constraints};
+  Numbering numbering = copy_of(space->numbering);
   for (const Index dof : pinned)
     numbering.constraints.set(dof, Combination());
   return std::make_shared<FunctionSpace>(space->mesh, space->basis, std::move(numbering),
                                          space->restriction.order.bricks);
+}
+
+std::shared_ptr<const FunctionSpace>
+on_lobatto_nodes(const std::shared_ptr<const FunctionSpace> &space)
+{
+  const Basis &given = space->basis;
+  if (given.degree() == 0)
+    return space;
+  const Basis basis(standard_basis(given.degree()).nodes, given.rule);
+  if (!given.is_modal && std::equal(basis.nodes.begin(), basis.nodes.end(), given.nodes.begin(),
+                                    [](double a, double b) { return std::abs(a - b) < 1e-14; }))
+    return space;
+  Numbering numbering = copy_of(space->numbering);
+  numbering.mixed_fields[0].basis = basis;
+  return std::make_shared<FunctionSpace>(space->mesh, basis, std::move(numbering),
+                                         std::vector<BrickGroup>(), space->origin);
 }
 
 /// Not if it fits the dense solver. Nor if it never will and is mostly unrefined cells, since each
@@ -99,10 +125,15 @@ public:
       levels.back().gathering.reset();
       return false;
     }
+    add(std::move(coarse));
+    return true;
+  }
+
+  void add(Coarsening coarse)
+  {
     levels.push_back({make_derived_space(std::move(coarse.mesh), std::move(coarse.basis),
                                          std::move(coarse.numbering)),
                       std::move(coarse.first_child)});
-    return true;
   }
 
   std::vector<Level> levels;
@@ -141,14 +172,21 @@ private:
 } // namespace
 
 std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
+                                  const std::set<unsigned int> &dirichlet_ids,
                                   const MultigridData &options)
 {
   const PhaseScope phase(Phase::coarsening);
-  SequenceBuilder builder(without_long_constraints(finest), options);
+  const bool is_discontinuous = finest->is_discontinuous();
+  require(!is_discontinuous || options.coarsening != MultigridData::Coarsening::through_thickness,
+          "Coarsening through the thickness needs a continuous space.");
+  SequenceBuilder builder(
+      is_discontinuous ? on_lobatto_nodes(finest) : without_long_constraints(finest), options);
+  if (is_discontinuous)
+    builder.add(join_cells(builder.last(), dirichlet_ids));
   bool goes_on = options.coarsening != MultigridData::Coarsening::through_thickness;
   const bool coarsens_mesh =
       options.coarsen_mesh && options.coarsening != MultigridData::Coarsening::algebraic;
-  for (const unsigned int degree : coarse_degrees(finest->basis.degree(), options))
+  for (const unsigned int degree : coarse_degrees(builder.last().basis.degree(), options))
     goes_on = goes_on && builder.append([&](const FunctionSpace &fine) {
       return lower_degree(fine, static_cast<int>(degree), options.respect_fixed_dofs);
     });

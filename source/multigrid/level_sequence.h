@@ -24,6 +24,10 @@ struct Level
 
 /// A space with the vectors of `finest`, the lower degrees, then coarser meshes until the dense
 /// solver can take over. Small levels gather onto fewer ranks. Collective.
+///
+/// A discontinuous space is taken in the basis on Gauss-Lobatto's nodes, where a diagonal can
+/// smooth the jumps. Its continuous functions follow, which are zero on `dirichlet_ids`.
 std::vector<Level> level_sequence(const std::shared_ptr<const FunctionSpace> &finest,
+                                  const std::set<unsigned int> &dirichlet_ids,
                                   const MultigridData &options);
 } // namespace lobatto::internal

@@ -102,6 +102,10 @@ public:
                                 ? "there is no coarser mesh"
                                 : "as asked";
     for (Size level = 0; level < operators.size(); ++level) {
+      if (levels[level].space->is_discontinuous()) {
+        plan.stages.push_back({Smoothing::diagonal, options.smoother, "discontinuous"});
+        continue;
+      }
       const LevelSurvey survey = survey_of(level);
       plan.stages.push_back(choose_smoother(survey, *levels[level].space, options));
       plan.needs_double =

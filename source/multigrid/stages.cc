@@ -10,6 +10,21 @@
 
 namespace lobatto::internal
 {
+namespace
+{
+/// With upwind fluxes, convection leaves no diagonal entry inside a cell. That of streamline
+/// diffusion stands in, like a local time step. Collective.
+template <typename Number>
+Buffer<Number> diagonal_for_smoother(MatrixFreeOperator<Number> &matrix)
+{
+  if (!matrix.space->is_discontinuous() || !is_convective(matrix.traits()))
+    return matrix.diagonal();
+  Form<Number> form = matrix.form();
+  add_streamline_diffusion(form.cells, *matrix.space, 2);
+  return MatrixFreeOperator<Number>(matrix.space, std::move(form)).diagonal();
+}
+} // namespace
+
 template <typename Number>
 StageBuilder<Number>::StageBuilder(const std::vector<Level> &levels, MultigridData given_options,
                                    std::vector<LevelParts<Number>> given_parts)
@@ -116,7 +131,7 @@ bool StageBuilder<Number>::add_stage(const Size level, const bool may_decline)
 {
   const PhaseScope phase(Phase::diagonals);
   const std::shared_ptr<MatrixFreeOperator<Number>> &matrix = operators[level];
-  Buffer<Number> diagonal = matrix->diagonal();
+  Buffer<Number> diagonal = diagonal_for_smoother(*matrix);
   if constexpr (std::is_same_v<Number, float>)
     if (may_decline && !FloatLimits::hold_diagonal(*matrix->range, diagonal))
       return false;

@@ -1,5 +1,7 @@
 #include "operators/assembly.h"
 
+#include "operators/face_matrices.h"
+
 namespace lobatto::internal
 {
 namespace
@@ -21,6 +23,10 @@ Rows by_position(const FunctionSpace &space, const Rows &by_dof)
   Rows numbers(by_dof.size());
   for (Index dof = 0; dof < by_dof.size(); ++dof)
     numbers[positions[dof]] = by_dof[dof];
+  if (space.is_discontinuous()) {
+    const Rows others = names_across_faces(space, numbers);
+    numbers.insert(numbers.end(), others.begin(), others.end());
+  }
   return numbers;
 }
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "base/fail.h"
 #include "base/phases.h"
+#include "operators/face_term.h"
 #include "operators/gather_form.h"
 #include "operators/point_map.h"
 #include "space/faces.h"
@@ -12,18 +13,6 @@ namespace lobatto::internal
 {
 namespace
 {
-void require_boundary_id(const FunctionSpace &space, const unsigned int id)
-{
-  const auto has = [&, &ids = space.user_mesh().boundary.ids](const unsigned int wanted) {
-    return space.communicator().any(std::find(ids.begin(), ids.end(), wanted) != ids.end());
-  };
-  if (id != exposed_face_id)
-    return require(has(id), "The mesh has no face with boundary id ", id, ".");
-  require(!has(partly_exposed_face_id),
-          "A boundary term lies on a cell's face that borders finer cells with and without an "
-          "element. Refine that cell.");
-}
-
 /// Adds the user's faces with this id. `append(face, geometry)` adds the values of each.
 template <typename Append>
 void append_faces(const FunctionSpace &space, const unsigned int id, BoundaryIntegrand &integrand,
@@ -65,40 +54,48 @@ void append_inputs(const BoundaryPhysics &physics, const FunctionSpace &space, c
 }
 
 /// [face][point][component][entry]: the value, or the derivatives along the reference face's axes.
-std::vector<double> field_on_faces(const StoredField &field,
-                                   const std::shared_ptr<const ElementSet> &faces,
+std::vector<double> field_on_faces(const StoredField &field, const BoundaryIntegrand &integrand,
                                    const bool gradient)
 {
+  const FunctionSpace &space = *field.space;
+  const Communicator &ranks = space.communicator();
+  const auto rows_of = [&](const PointArray<double> &array) {
+    std::vector<double> rows(integrand.faces.size() * array.row_width());
+    ranks.agree([&] {
+      array.download([&](const Index face, const double *row) {
+        std::copy_n(row, array.row_width(), &rows[face * array.row_width()]);
+      });
+    });
+    return rows;
+  };
+  if (space.is_discontinuous()) {
+    const auto faces = ranks.agree_on(
+        [&] { return std::make_shared<const FaceSet>(*space.mesh, space.basis, integrand.faces); });
+    return rows_of(*traces_at_points(space, faces, 1, field.values.data(), gradient));
+  }
+  const auto faces =
+      ranks.agree_on([&] { return face_elements(space, integrand.faces, integrand.n_components); });
   PointMap<double> map(field.space, gradient, false, faces);
-  const Communicator &ranks = field.space->communicator();
   const auto array = ranks.agree_on([&] {
     return std::make_unique<PointArray<double>>(faces->order, faces->basis.rule, map.n_entries());
   });
   map.evaluate(*array, field.values.data());
-  std::vector<double> rows(faces->order.places.size() * array->row_width());
-  ranks.agree([&] {
-    array->download([&](const Index face, const double *row) {
-      std::copy_n(row, array->row_width(), &rows[face * array->row_width()]);
-    });
-  });
-  return rows;
+  return rows_of(*array);
 }
 
 /// Completes the inputs of a `Derivative`. Scalar physics gets all inputs once for each component.
 void append_field(const StoredField &field, const PointTraits &traits, BoundaryIntegrand &integrand)
 {
   const FunctionSpace &space = *field.space;
-  const auto faces = space.communicator().agree_on(
-      [&] { return face_elements(space, integrand.faces, integrand.n_components); });
   const Size dim = space.dim(), n_components = integrand.n_components;
   std::vector<double> values, derivatives;
   if (traits.reads_value)
-    values = field_on_faces(field, faces, false);
+    values = field_on_faces(field, integrand, false);
   if (traits.reads_gradient && dim > 1)
-    derivatives = field_on_faces(field, faces, true);
+    derivatives = field_on_faces(field, integrand, true);
 
   const std::vector<double> others = std::exchange(integrand.values, {});
-  const Size n_points = integrand.faces.size() * faces->n_points();
+  const Size n_points = integrand.faces.size() * power(space.basis.n_points(), space.dim() - 1);
   for (Size q = 0; q < n_points; ++q) {
     const double *inputs = &others[q * others.size() / n_points], *slopes = inputs + 1;
     for (Size first = q * n_components; first < (q + 1) * n_components;
@@ -117,6 +114,18 @@ void append_field(const StoredField &field, const PointTraits &traits, BoundaryI
   integrand.n_entries *= n_components / traits.n_components;
 }
 } // namespace
+
+void require_boundary_id(const FunctionSpace &space, const unsigned int id)
+{
+  const auto has = [&, &ids = space.user_mesh().boundary.ids](const unsigned int wanted) {
+    return space.communicator().any(std::find(ids.begin(), ids.end(), wanted) != ids.end());
+  };
+  if (id != exposed_face_id)
+    return require(has(id), "The mesh has no face with boundary id ", id, ".");
+  require(!has(partly_exposed_face_id),
+          "A boundary term lies on a cell's face that borders finer cells with and without an "
+          "element. Refine that cell.");
+}
 
 void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
                           BoundaryIntegrand &integrand)

@@ -18,6 +18,9 @@ using BoundarySources = std::vector<std::pair<unsigned int, const CoefficientSou
 void evaluate_on_boundary(const BoundarySources &sources, const FunctionSpace &space,
                           BoundaryIntegrand &integrand);
 
+/// Throws unless some rank has a face with it, or it is that of cells with no element.
+void require_boundary_id(const FunctionSpace &space, unsigned int id);
+
 /// A copy of a user's vector.
 struct StoredField
 {
@@ -25,7 +28,7 @@ struct StoredField
   Buffer<double> values;
 };
 
-/// A user's point function on the faces of one id.
+/// A user's point function on the faces of one id, or with no meaning in `id` on the inner ones.
 struct BoundaryPhysics
 {
   unsigned int id;

@@ -33,13 +33,6 @@ void require_dimension(const Source &source, const FunctionSpace &space)
           source.dim, ", but the space has dimension ", space.dim(), ".");
 }
 
-bool is_constant_on_cells(const Source &source)
-{
-  return std::holds_alternative<Source::Constants>(source.data) ||
-         std::holds_alternative<Source::ByMaterial>(source.data) ||
-         std::holds_alternative<Source::ByActiveCell>(source.data);
-}
-
 double value_on_cell(const Source &source, const UserCells &mesh, const Index cell,
                      const Index entry)
 {
@@ -149,6 +142,13 @@ std::vector<CoefficientEntry<Number>> evaluate_by_cell(const Source &source,
   return entries;
 }
 } // namespace
+
+bool is_constant_on_cells(const Source &source)
+{
+  return std::holds_alternative<Source::Constants>(source.data) ||
+         std::holds_alternative<Source::ByMaterial>(source.data) ||
+         std::holds_alternative<Source::ByActiveCell>(source.data);
+}
 
 template <typename Number>
 std::vector<CoefficientEntry<Number>> evaluate_on_cells(const Source &source,

@@ -43,6 +43,8 @@ struct CoefficientSource
 
 using SharedSource = std::shared_ptr<const CoefficientSource>;
 
+bool is_constant_on_cells(const CoefficientSource &source);
+
 /// One entry for each of the source's, all `at_points` or else as compact as they can be. Throws if
 /// one is not finite. Collective.
 template <typename Number>

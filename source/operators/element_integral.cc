@@ -71,7 +71,9 @@ ElementSpec ElementIntegral<Number>::spec(const Size batch, const ElementTask ta
           elements->has_hanging_nodes(batch),
           task,
           geometries[batch]->degree,
-          may_vary_by_point};
+          may_vary_by_point,
+          {},
+          elements->is_consecutive()};
 }
 
 template <typename Number>
@@ -89,7 +91,7 @@ void ElementIntegral<Number>::store_at_points(const LocalVector<const Number> &f
                                               Number *results, const bool weighted)
 {
   run(ElementTask::to_points, [&](ElementWork<Number> &work, const Size place) {
-    work.plain_indices = elements->plain_indices() + place * elements->n_element_dofs();
+    work.plain_indices = elements->plain_indices(place);
     work.source = field;
     work.point_output = results + place * elements->n_points();
     work.point_stride = elements->order.n_places * elements->n_points();

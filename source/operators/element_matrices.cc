@@ -95,7 +95,8 @@ void add_diagonal_by_masters(const Restriction &restriction, ElementIntegral<Num
   }
 }
 
-/// [column][element][row]
+} // namespace
+
 template <typename Number>
 void find_local_matrices(Backend &backend, ElementIntegral<Number> &integral, const Size batch,
                          const ElementRange range, HostArray<Number> &result)
@@ -113,7 +114,6 @@ void find_local_matrices(Backend &backend, ElementIntegral<Number> &integral, co
   }
   columns.download();
 }
-} // namespace
 
 template <typename Number>
 void add_diagonal(const Restriction &restriction, ElementIntegral<Number> &integral,
@@ -183,6 +183,8 @@ void for_each_element_pattern(const Restriction &restriction, const ElementSet &
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
+  template void find_local_matrices(Backend &, ElementIntegral<Number> &, Size, ElementRange,      \
+                                    HostArray<Number> &);                                          \
   template void add_diagonal(const Restriction &, ElementIntegral<Number> &,                       \
                              const LocalVector<Number> &);                                         \
   template void for_each_element_matrix(const Restriction &, ElementIntegral<Number> &,            \

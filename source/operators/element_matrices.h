@@ -23,4 +23,9 @@ void for_each_element_matrix(const Restriction &restriction, ElementIntegral<Num
 /// The positions alone.
 void for_each_element_pattern(const Restriction &restriction, const ElementSet &set,
                               const std::function<void(const std::vector<Index> &)> &visit);
+
+/// On the elements' own nodes: [column][element][row].
+template <typename Number>
+void find_local_matrices(Backend &backend, ElementIntegral<Number> &integral, Size batch,
+                         ElementRange range, HostArray<Number> &result);
 } // namespace lobatto::internal

@@ -1,9 +1,12 @@
 #include "operators/element_terms.h"
 
 #include "base/phases.h"
+#include "operators/box_penalty.h"
 #include "operators/brick_integral.h"
 #include "operators/element_matrices.h"
+#include "operators/face_term.h"
 #include "operators/kronecker_integral.h"
+#include "space/face_selection.h"
 #include "space/faces.h"
 
 #include <algorithm>
@@ -47,7 +50,7 @@ public:
   {
     const ElementSet &elements = *integral.elements;
     integral.run(ElementTask::product, [&](ElementWork<Number> &work, const Size place) {
-      work.plain_indices = elements.plain_indices() + place * elements.n_element_dofs();
+      work.plain_indices = elements.plain_indices(place);
       work.source = field;
       work.destination.shared = sums;
     });
@@ -155,19 +158,82 @@ private:
   std::vector<bool> finished;
 };
 
+/// On a discontinuous space with a `box_penalty`. Beside the cells, it has the faces between boxes.
+template <typename Number>
+class PenalisedCellTerm final : public ElementTerm<Number>
+{
+public:
+  PenalisedCellTerm(const FunctionSpace &space, const Form<Number> &form)
+      : ElementTerm<Number>(space.restriction, space.cells, *form.cells.function,
+                            form.cells.coefficients),
+        boxes(space, form)
+  {
+    for (Size batch = 0; batch < this->integral.n_batches(); ++batch)
+      if (!is_box(space.cells->order.batches[batch].geometry))
+        this->integral.launcher(other_batches.emplace_back(batch), ElementTask::product);
+  }
+
+  bool finishes_all_cells() const override { return other_batches.empty(); }
+
+  void prepare_smoothing() override
+  {
+    ElementTerm<Number>::prepare_smoothing();
+    boxes.launcher(finishes_all_cells());
+  }
+
+  void add_product(const Part part, const bool fused, const LocalVector<const Number> &source,
+                   const Destination<Number> &destination) override
+  {
+    Destination<Number> next = destination;
+    for (const Size batch : other_batches)
+      this->run_batch(batch, ElementTask::product, part, source, next, 0);
+    boxes.run(fused, source.owned, next);
+  }
+
+  void add_diagonal(const LocalVector<Number> &sums) override
+  {
+    ElementTerm<Number>::add_diagonal(sums);
+    boxes.add_diagonal(sums);
+  }
+
+  void for_each_matrix(const std::function<void(const ElementMatrix &)> &visit) override
+  {
+    ElementTerm<Number>::for_each_matrix(visit);
+    boxes.for_each_matrix(visit);
+  }
+
+  void for_each_pattern(const std::function<void(const std::vector<Index> &)> &visit) const override
+  {
+    ElementTerm<Number>::for_each_pattern(visit);
+    boxes.for_each_pattern(visit);
+  }
+
+private:
+  BoxPenalty<Number> boxes;
+  std::vector<Size> other_batches;
+};
+
 template <typename Number>
 std::unique_ptr<Term<Number>> make_boundary_term(const FunctionSpace &space,
                                                  const BoundaryIntegrand &integrand)
 {
+  const auto inputs_on = [&](const ElementOrder &order) {
+    const auto array = std::make_shared<PointArray<Number>>(
+        order, basis_on_faces(space.basis, space.dim()).rule, integrand.n_entries);
+    array->upload([&](const Index face, double *row) {
+      std::copy_n(&integrand.values[face * array->row_width()], array->row_width(), row);
+    });
+    return entries_of<Number>(array);
+  };
+  if (space.is_discontinuous()) {
+    const auto faces = std::make_shared<const FaceSet>(*space.mesh, space.basis, integrand.faces);
+    return make_face_term<Number>(space, faces, 1,
+                                  {integrand.function, inputs_on(faces->order), integrand.time});
+  }
   const std::shared_ptr<const ElementSet> faces =
       face_elements(space, integrand.faces, integrand.n_components);
-  const auto array =
-      std::make_shared<PointArray<Number>>(faces->order, faces->basis.rule, integrand.n_entries);
-  array->upload([&](const Index face, double *row) {
-    std::copy_n(&integrand.values[face * array->row_width()], array->row_width(), row);
-  });
   auto term = std::make_unique<ElementTerm<Number>>(space.restriction, faces, *integrand.function,
-                                                    entries_of<Number>(array));
+                                                    inputs_on(faces->order));
   term->set_time(integrand.time);
   term->prepare_products();
   return term;
@@ -179,7 +245,12 @@ Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form)
 {
   const PhaseScope phase(Phase::terms);
   Terms<Number> terms;
-  if (form.cells.function->traits(space.dim()).linear)
+  const std::vector<Batch> &batches = space.cells->order.batches;
+  if (form.fluxes.box_penalty != 0 &&
+      std::any_of(batches.begin(), batches.end(),
+                  [](const Batch &batch) { return is_box(batch.geometry); }))
+    terms.push_back(std::make_unique<PenalisedCellTerm<Number>>(space, form));
+  else if (form.cells.function->traits(space.dim()).linear)
     terms.push_back(std::make_unique<CellTerm<Number>>(space, form.cells));
   else {
     auto term = std::make_unique<ElementTerm<Number>>(
@@ -191,6 +262,9 @@ Terms<Number> make_terms(const FunctionSpace &space, const Form<Number> &form)
   for (const BoundaryIntegrand &integrand : form.boundary)
     if (!integrand.faces.empty())
       terms.push_back(make_boundary_term<Number>(space, integrand));
+  for (const FaceIntegrand<Number> &integrand : form.fluxes.integrands)
+    if (const auto &faces = integrand.faces->set; !faces->pairs.empty())
+      terms.push_back(make_face_term<Number>(space, faces, integrand.n_kinds, integrand));
   return terms;
 }
 

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <memory>
+#include <set>
 #include <vector>
 
 namespace lobatto::internal
@@ -78,6 +79,40 @@ struct BoundaryIntegrand
   }
 };
 
+class FaceSelection;
+
+/// A point function on the reference faces of a discontinuous space, whose components are the
+/// traces of both sides.
+template <typename Number>
+struct FaceIntegrand : CellIntegrand<Number>
+{
+  /// `dim` is that of the cells.
+  const PointTraits &traits(const int dim) const
+  {
+    return this->function->traits(larger(1, dim - 1));
+  }
+
+  std::shared_ptr<const FaceSelection> faces;
+  /// As in `TraceLayout`.
+  Index n_kinds;
+  /// It is linear, and its last inputs are added to the outside's values.
+  bool takes_values;
+};
+
+/// What couples the cells of a discontinuous space.
+template <typename Number>
+struct Fluxes
+{
+  std::vector<FaceIntegrand<Number>> integrands = {};
+  /// Unless it is zero, those leave the interior-penalty terms between boxes to the cells' kernel,
+  /// and this is the factor of their τ.
+  double box_penalty = 0;
+
+  std::set<unsigned int> dirichlet_ids = {};
+  /// The same functions on all faces with those ids, for loads.
+  std::vector<FaceIntegrand<Number>> on_dirichlet = {};
+};
+
 /// A sum of integrals, with their coefficients evaluated on a space. All ranks have the same ones,
 /// and the same coefficients at the points.
 template <typename Number>
@@ -87,14 +122,25 @@ struct Form
   std::vector<BoundaryIntegrand> boundary = {};
   /// Both the point function on the cells and its coefficients' values allow it.
   bool symmetric = false;
+  Fluxes<Number> fluxes = {};
 };
 
-/// The same with the terms on the boundary.
+/// Calls `visit` with each of a form's integrands but that on the cells.
+template <typename AnyForm, typename Visit>
+void for_face_integrands(AnyForm &form, const Visit &visit)
+{
+  std::for_each(form.boundary.begin(), form.boundary.end(), visit);
+  std::for_each(form.fluxes.integrands.begin(), form.fluxes.integrands.end(), visit);
+  std::for_each(form.fluxes.on_dirichlet.begin(), form.fluxes.on_dirichlet.end(), visit);
+}
+
+/// Of the whole sum.
 template <typename Number>
 bool is_symmetric(const Form<Number> &form, const int dim)
 {
-  return form.symmetric &&
-         std::all_of(form.boundary.begin(), form.boundary.end(),
-                     [&](const auto &term) { return term.traits(dim).symmetric; });
+  bool result = form.symmetric;
+  for_face_integrands(form,
+                      [&](const auto &term) { result = result && term.traits(dim).symmetric; });
+  return result;
 }
 } // namespace lobatto::internal

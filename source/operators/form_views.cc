@@ -30,8 +30,8 @@ std::vector<double> node_distances(const FunctionSpace &space)
 {
   std::vector<double> distances(space.mesh->n_cells());
   for (Index cell = 0; cell < distances.size(); ++cell)
-    distances[cell] =
-        std::pow(space.mesh->volume_at_centre(cell), 1. / space.dim()) / space.basis.degree();
+    distances[cell] = std::pow(space.mesh->volume_at_centre(cell), 1. / space.dim()) /
+                      larger(1, space.basis.degree());
   return distances;
 }
 
@@ -51,9 +51,10 @@ Form<Number> transposed_form(Form<Number> form, const int dim)
 {
   if (!form.symmetric)
     form.cells.function = &view_of(*form.cells.function, dim, {ViewKind::transpose});
-  for (BoundaryIntegrand &integrand : form.boundary)
+  for_face_integrands(form, [&](auto &integrand) {
     if (!integrand.traits(dim).symmetric)
       integrand.function = &view_of(*integrand.function, larger(1, dim - 1), {ViewKind::transpose});
+  });
   return form;
 }
 
@@ -69,6 +70,16 @@ Form<Number> block_of_form(Form<Number> form, const int dim, const Index first, 
     if (first < integrand.n_components) {
       keep_components(integrand, dim, first, std::min(count, integrand.n_components - first));
       form.boundary.push_back(std::move(integrand));
+    }
+  for (auto *integrands : {&form.fluxes.integrands, &form.fluxes.on_dirichlet})
+    for (FaceIntegrand<Number> &integrand : *integrands) {
+      const int n_traces = 2 * int(integrand.n_kinds);
+      if (integrand.traits(dim).n_components > n_traces * int(count))
+        integrand.function =
+            &view_of(*integrand.function, larger(1, dim - 1),
+                     {ViewKind::block, n_traces * int(first), n_traces * int(count)});
+      for (CoefficientEntry<Number> &entry : integrand.coefficients)
+        entry.entry += first * entry.component_step;
     }
   return form;
 }

@@ -35,23 +35,10 @@ template <typename Number, typename CellOf>
 Buffer<Number> upload_factors(const FunctionSpace &space, const CellIntegrand<Number> &integrand,
                               const Size n_cells, const CellOf &cell_of)
 {
-  const int dim = space.dim();
-  const PointTraits &traits = integrand.function->traits(dim);
-  return Buffer<Number>::in_pieces(
-      space.backend(), n_cells, dim + 1, [&](const Size k, Number *row) {
-        const Index cell = cell_of(k);
-        const double *widths = space.mesh->shapes.widths(cell);
-        double volume = 1;
-        for (int d = 0; d < dim; ++d)
-          volume *= widths[d];
-        const double diffusion =
-            traits.tests_gradient ? integrand.coefficients.front().on_cell(cell) : 0;
-        const double reaction =
-            traits.tests_value ? integrand.coefficients.back().on_cell(cell) : 0;
-        for (int d = 0; d < dim; ++d)
-          row[d] = diffusion * volume / (widths[d] * widths[d]);
-        row[dim] = reaction * volume;
-      });
+  return Buffer<Number>::in_pieces(space.backend(), n_cells, space.dim() + 1,
+                                   [&](const Size k, Number *row) {
+                                     write_box_factors(*space.mesh, integrand, cell_of(k), row);
+                                   });
 }
 
 /// The cells of a brick that have factors, x fastest.

@@ -10,6 +10,23 @@
 
 namespace lobatto::internal
 {
+/// Those of `KroneckerWork`, for one box.
+template <typename Number>
+void write_box_factors(const Mesh &mesh, const CellIntegrand<Number> &integrand, const Index cell,
+                       Number *factors)
+{
+  const PointTraits &traits = integrand.function->traits(mesh.dim);
+  const double *widths = mesh.shapes.widths(cell);
+  double volume = 1;
+  for (int d = 0; d < mesh.dim; ++d)
+    volume *= widths[d];
+  const double diffusion = traits.tests_gradient ? integrand.coefficients.front().on_cell(cell) : 0;
+  const double reaction = traits.tests_value ? integrand.coefficients.back().on_cell(cell) : 0;
+  for (int d = 0; d < mesh.dim; ++d)
+    factors[d] = diffusion * volume / (widths[d] * widths[d]);
+  factors[mesh.dim] = reaction * volume;
+}
+
 /// The fast path for scalar diffusion and reaction that are constant on each cell: it takes the
 /// boxes, as bricks if the device has room for them. Nothing here communicates.
 template <typename Number>

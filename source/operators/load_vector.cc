@@ -1,6 +1,7 @@
 #include "operators/load_vector.h"
 
 #include "base/fail.h"
+#include "operators/fluxes.h"
 #include "physics/functions.h"
 #include "space/faces.h"
 
@@ -21,9 +22,10 @@ void lift(MatrixFreeOperator<Number> &matrix, const DeviceInhomogeneities &inhom
 }
 
 template <typename Number>
-void add_load(const FunctionSpace &space, const CoefficientSource &source,
-              const BoundarySources &fluxes, Number *dst)
+void add_load(const MatrixFreeOperator<Number> &matrix, const CoefficientSource &source,
+              const BoundarySources &data, Number *dst)
 {
+  const FunctionSpace &space = *matrix.space;
   space.require_current();
   const Index n_components = space.numbering.n_components;
   require(source.n_entries == 1 || source.n_entries == n_components, "The source has ",
@@ -33,7 +35,11 @@ void add_load(const FunctionSpace &space, const CoefficientSource &source,
   const PointFunction *given = &point_function<physics::Source>();
   Form<Number> form{{given, evaluate_on_cells<Number>(source, space, source.n_entries > 1)},
                     {{given, n_on_faces, n_on_faces}}};
+  BoundarySources fluxes, values;
+  for (const auto &entry : data)
+    (matrix.form().fluxes.dirichlet_ids.count(entry.first) > 0 ? values : fluxes).push_back(entry);
   evaluate_on_boundary(fluxes, space, form.boundary[0]);
+  form.fluxes.integrands = load_of_values(matrix.form().fluxes, space, values);
   const auto halo = space.communicator().agree_on(
       [&] { return std::make_unique<Halo<Number>>(space.restriction); });
   halo->collect(dst, [&](const LocalVector<Number> &sums) {
@@ -44,7 +50,7 @@ void add_load(const FunctionSpace &space, const CoefficientSource &source,
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
   template void lift(MatrixFreeOperator<Number> &, const DeviceInhomogeneities &, Number *);       \
-  template void add_load(const FunctionSpace &, const CoefficientSource &,                         \
+  template void add_load(const MatrixFreeOperator<Number> &, const CoefficientSource &,            \
                          const BoundarySources &, Number *);
 LOBATTO_INSTANTIATE(float)
 LOBATTO_INSTANTIATE(double)

@@ -12,8 +12,8 @@ template <typename Number>
 void lift(MatrixFreeOperator<Number> &matrix, const DeviceInhomogeneities &inhomogeneities,
           Number *dst);
 
-/// dst += Cᵀ load
+/// dst += Cᵀ load. Where the matrix imposes values weakly, these are its data.
 template <typename Number>
-void add_load(const FunctionSpace &space, const CoefficientSource &source,
-              const BoundarySources &fluxes, Number *dst);
+void add_load(const MatrixFreeOperator<Number> &matrix, const CoefficientSource &source,
+              const BoundarySources &data, Number *dst);
 } // namespace lobatto::internal

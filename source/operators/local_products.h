@@ -21,6 +21,7 @@ public:
     indices = Buffer<Index>(integral.elements->order.backend, in.size());
     for_each(integral.elements->order.backend, in.size(), CountUp{indices.data()});
     work.lists.indices = indices.data();
+    work.lists.width = integral.elements->n_element_dofs();
     work.source = {in.data(), nullptr, static_cast<Index>(in.size())};
     work.destination.shared = {out.data(), nullptr, static_cast<Index>(out.size())};
   }

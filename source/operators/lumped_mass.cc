@@ -18,6 +18,7 @@ void invert_lumped_mass(MatrixFreeOperator<Number> &matrix, Number *dst)
   const PointTraits &traits = matrix.traits();
   require(traits.reads_value && traits.tests_value, "The physics ",
           matrix.form().cells.function->name, " has no mass to lump.");
+  require(!space.is_discontinuous(), "A discontinuous space needs no lumping. Use InverseMass.");
   require(!space.numbering.is_mixed(), "A mixed space has no lumped mass. Take a subspace of it.");
   require(!space.field_constraints.couple_components(),
           "The constraints tie one component to another, as slip on a skew wall does. Then no "

@@ -1,6 +1,7 @@
 #include "operators/matrix_free_operator.h"
 
 #include "backend/elementwise/constraint_entries.h"
+#include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"
 #include "base/phases.h"
@@ -98,8 +99,7 @@ template <typename Number>
 void MatrixFreeOperator<Number>::set_time(const double time)
 {
   current_form.cells.time = time;
-  for (BoundaryIntegrand &integrand : current_form.boundary)
-    integrand.time = time;
+  for_face_integrands(current_form, [&](auto &integrand) { integrand.time = time; });
   for (const auto &term : current_terms)
     term->set_time(time);
   for (const auto &entry : derived)
@@ -116,8 +116,9 @@ void MatrixFreeOperator<Number>::require_linear(const char *user) const
             function.name, " is not linear. Use evaluate_residual, or the physics' jacobian_at.");
   };
   check(*form().cells.function, traits());
-  for (const BoundaryIntegrand &integrand : form().boundary)
+  for_face_integrands(form(), [&](const auto &integrand) {
     check(*integrand.function, integrand.traits(space->dim()));
+  });
 }
 
 template <typename Number>
@@ -130,6 +131,10 @@ void MatrixFreeOperator<Number>::require_symmetric(const char *user) const
             " is not symmetric.");
   require(form().symmetric, user, " needs a symmetric operator, but the physics ",
           form().cells.function->name, " or its coefficient is not symmetric.");
+  for (const FaceIntegrand<Number> &integrand : form().fluxes.integrands)
+    require(integrand.traits(space->dim()).symmetric, user,
+            " needs a symmetric operator, but the term on faces ", integrand.function->name,
+            " is not symmetric.");
 }
 
 template <typename Number>
@@ -146,8 +151,9 @@ template <typename Number>
 void MatrixFreeOperator<Number>::multiply(Number *dst, const Number *x)
 {
   space->require_current();
-  for_each(space->backend(), summed->size(),
-           StartSums<Number>{summed->view(), dst, x, space->restriction.is_constrained.data()});
+  if (!space->is_discontinuous())
+    for_each(space->backend(), summed->size(),
+             StartSums<Number>{summed->view(), dst, x, space->restriction.is_constrained.data()});
   sum_products(false, x, {0, dst, halo->sums(dst), {}});
 }
 
@@ -155,16 +161,23 @@ template <typename Number>
 void MatrixFreeOperator<Number>::multiply_and_update(const Update<Number> &update, const Number *x)
 {
   space->require_current();
-  const Index first = summed->lowest();
+  const bool is_discontinuous = space->is_discontinuous();
+  const bool is_finished = current_terms.size() == 1 && current_terms[0]->finishes_all_cells();
+  const Index first = !is_discontinuous ? summed->lowest() : is_finished ? space->n_owned() : 0;
   // One entry more, so that no rank's array is empty and all ranks allocate in the same call.
   if (shared_sums.size() == 0)
     shared_sums = space->communicator().agree_on(
         [&] { return Buffer<Number>::zeros(space->backend(), space->n_owned() - first + 1); });
   Number *sums = shifted(shared_sums.data(), first);
+  if (is_discontinuous && !is_finished) {
+    multiply(sums, x);
+    return for_each(space->backend(), space->n_owned(), UpdateWithProduct<Number>{update, x, sums});
+  }
   sum_products(true, x, {0, nullptr, halo->sums(sums), update});
-  for_each(space->backend(), summed->size(),
-           FinishSums<Number>{summed->view(), update, sums, x,
-                              space->restriction.is_constrained.data()});
+  if (!is_discontinuous)
+    for_each(space->backend(), summed->size(),
+             FinishSums<Number>{summed->view(), update, sums, x,
+                                space->restriction.is_constrained.data()});
 }
 
 template <typename Number>
@@ -178,6 +191,9 @@ void MatrixFreeOperator<Number>::collect(
 template <typename Number>
 void MatrixFreeOperator<Number>::evaluate_residual(Number *dst, const Number *field)
 {
+  // With no constraints there is no difference.
+  if (space->is_discontinuous())
+    return multiply(dst, field);
   space->require_current();
   halo->import_from(field);
   collect(dst, [&](const LocalVector<Number> &sums) {

@@ -66,7 +66,8 @@ private:
   Form<Number> current_form;
   Terms<Number> current_terms;
   std::optional<SummedPositions> summed;
-  /// The entries that fused products sum, from the lowest on. Zero between uses.
+  /// The entries that fused products sum, from the lowest on. Zero between uses, but on a
+  /// discontinuous space.
   Buffer<Number> shared_sums;
   std::vector<std::pair<std::weak_ptr<MatrixFreeOperator>, FormRule>> derived;
   std::shared_ptr<MatrixFreeOperator> transpose;

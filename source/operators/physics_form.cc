@@ -1,6 +1,7 @@
 #include "operators/physics_form.h"
 
 #include "base/fail.h"
+#include "operators/fluxes.h"
 #include "operators/form_views.h"
 #include "physics/declared_traits.h"
 #include "physics/functions.h"
@@ -12,16 +13,21 @@ namespace lobatto::internal
 {
 namespace
 {
+enum class Place { cells, boundary, faces };
+
 void require_fit(const PointFunction &function, const std::vector<SharedSource> &coefficients,
-                 const bool on_boundary, const FunctionSpace &space, const Index n_components)
+                 const Place place, const FunctionSpace &space, const Index n_components)
 {
   const char *name = function.name;
   const PointTraits &traits = function.traits(space.dim());
   require(traits.n_components > 0, "The physics ", name, " was not compiled for ", space.dim(),
           "D. See the DIMENSIONS of lobatto_add_physics.");
-  require(traits.on_boundary == on_boundary, "The physics ", name,
-          on_boundary ? " goes to with_boundary, but does not declare on_boundary."
-                      : " declares on_boundary, so it goes to with_boundary.");
+  require(traits.on_faces == (place == Place::faces), "The physics ", name,
+          traits.on_faces ? " declares on_faces, so it goes to with_faces."
+                          : " goes to with_faces, but does not declare on_faces.");
+  require(traits.on_boundary == (place == Place::boundary), "The physics ", name,
+          traits.on_boundary ? " declares on_boundary, so it goes to with_boundary."
+                             : " goes to with_boundary, but does not declare on_boundary.");
   require(traits.n_components == 1 || Index(traits.n_components) == n_components, "The physics ",
           name, " has ", traits.n_components, " components, but the space has ",
           space.numbering.n_components, ".");
@@ -88,16 +94,21 @@ std::vector<CoefficientEntry<Number>> inputs_on_cells(const PhysicsData &physics
 
 void require_fit(const PhysicsData &physics, const FunctionSpace &space)
 {
-  require_fit(*physics.function, physics.coefficients, false, space, space.numbering.n_components);
+  require_fit(*physics.function, physics.coefficients, Place::cells, space,
+              space.numbering.n_components);
   for (const BoundaryPhysics &term : physics.boundary) {
     const Index n_components = n_components_of_term(physics, term, space);
-    require_fit(*term.function, term.coefficients, true, space, n_components);
+    require_fit(*term.function, term.coefficients, Place::boundary, space, n_components);
     require(n_components <= n_components_on_faces(space), "The boundary term ", term.function->name,
             " has a component for a discontinuous field. Write it for the velocity alone.");
     require(!term.field ||
                 term.field->space->numbering.n_components == space.numbering.n_components,
             "The field of jacobian_at and the operator's space differ in their components.");
   }
+  for (const BoundaryPhysics &term : physics.faces)
+    require_fit(*term.function, term.coefficients, Place::faces, space,
+                space.numbering.n_components);
+  require_fluxes_fit(physics, space);
   const char *name = physics.function->name;
   const PointTraits &traits = physics.function->traits(space.dim());
   require(!traits.saddle_point || space.cells->fields[0].n_components >= Index(space.dim()),
@@ -145,6 +156,8 @@ Form<Number> evaluate_physics(const PhysicsData &physics, const FunctionSpace &s
   });
   if (physics.streamline_factor > 0)
     add_streamline_diffusion(form.cells, space, physics.streamline_factor);
+  if (space.is_discontinuous())
+    form.fluxes = evaluate_fluxes(physics, space, form.cells);
   form.symmetric = !space.communicator().any(!symmetric);
   return form;
 }

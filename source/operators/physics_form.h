@@ -27,6 +27,11 @@ struct PhysicsData
   std::map<unsigned int, SharedSource> robin_coefficients = {};
   std::vector<BoundaryPhysics> boundary = {};
 
+  // For a discontinuous space.
+  std::vector<BoundaryPhysics> faces = {};
+  std::set<unsigned int> dirichlet_ids = {};
+  double penalty_factor = 1;
+
   /// Without streamline diffusion.
   const PointFunction &on_cells() const { return is_jacobian ? *function->derivative : *function; }
 };

@@ -4,6 +4,17 @@
 
 namespace lobatto::internal
 {
+// With a coefficient of 1, these two functions hand back what they read.
+template <typename Number>
+std::unique_ptr<ElementIntegral<Number>>
+make_point_reader(std::shared_ptr<const ElementSet> elements, const bool gradient)
+{
+  const std::vector<CoefficientEntry<Number>> one = {{CoefficientEntry<Number>::Varies::never, 1}};
+  return std::make_unique<ElementIntegral<Number>>(
+      std::move(elements),
+      gradient ? point_function<physics::Laplace>() : point_function<physics::Mass>(), one, false);
+}
+
 template <typename Number>
 PointMap<Number>::PointMap(std::shared_ptr<const FunctionSpace> shared_space, const bool gradient,
                            const bool weighted, const std::shared_ptr<const ElementSet> &faces)
@@ -21,15 +32,9 @@ template <typename Number>
 void PointMap<Number>::evaluate(PointArray<Number> &dst, const Number *field)
 {
   space->require_current();
-  // With a coefficient of 1, these two functions hand back what they read.
   if (!forward)
-    forward = space->communicator().agree_on([&] {
-      const std::vector<CoefficientEntry<Number>> one = {
-          {CoefficientEntry<Number>::Varies::never, 1}};
-      return std::make_unique<ElementIntegral<Number>>(
-          elements, gradient ? point_function<physics::Laplace>() : point_function<physics::Mass>(),
-          one, false);
-    });
+    forward = space->communicator().agree_on(
+        [&] { return make_point_reader<Number>(elements, gradient); });
   halo->import_from(field);
   forward->store_at_points(halo->source(field), dst.data(), weighted);
 }
@@ -48,7 +53,7 @@ void PointMap<Number>::integrate(Number *dst, const std::shared_ptr<const PointA
   backward->set_coefficients(entries_of(src));
   space->backend().set_zero(dst, sizeof(Number) * space->n_owned());
   backward->run(ElementTask::product, [&](ElementWork<Number> &work, const Size place) {
-    work.lists.indices = cells.plain_indices() + place * cells.n_element_dofs();
+    work.lists.indices = cells.plain_indices(place);
     work.lists.masks = nullptr;
     work.destination.shared = halo->sums(dst);
     work.weighted = weighted;
@@ -57,6 +62,8 @@ void PointMap<Number>::integrate(Number *dst, const std::shared_ptr<const PointA
   halo->export_to(dst);
 }
 
+template std::unique_ptr<ElementIntegral<double>>
+make_point_reader(std::shared_ptr<const ElementSet>, bool);
 template class PointMap<float>;
 template class PointMap<double>;
 } // namespace lobatto::internal

@@ -7,6 +7,11 @@
 
 namespace lobatto::internal
 {
+/// Its `store_at_points` gives each component's values or gradients.
+template <typename Number>
+std::unique_ptr<ElementIntegral<Number>>
+make_point_reader(std::shared_ptr<const ElementSet> elements, bool gradient);
+
 /// From a field as it is stored to its values or gradients at the points, and the transpose. Calls
 /// are collective.
 template <typename Number>

@@ -28,7 +28,9 @@ Destination<Number> for_next_launch(Destination<Number> &destination, const Inde
 }
 
 /// One integral K of an operator's sum, on this rank's elements. Its results are condensed with
-/// the constraints C, and go to the owned entries and the halo. Nothing here communicates.
+/// the constraints C, and go to the owned entries and the halo. Nothing here communicates, but for
+/// products on the inner faces of a discontinuous space. On such a space the term on the cells
+/// comes first and stores its product, if the destination has `exclusive` entries.
 template <typename Number>
 class Term
 {
@@ -40,6 +42,9 @@ public:
 
   /// For each batch of bricks, whether it finishes their interiors, which no other term touches.
   virtual std::vector<bool> finished_bricks() const { return {}; }
+
+  /// On a discontinuous space: whether its products can be fused, if it is the only term.
+  virtual bool finishes_all_cells() const { return false; }
 
   virtual void set_time(double time) = 0;
 

@@ -2,10 +2,11 @@
 
 #include "backend/point_function.h"
 #include "physics/built_in.h"
+#include "physics/face_terms.h"
 
 namespace lobatto::internal
 {
-// The build defines these from built_in.h.
+// The build defines these from those two headers.
 template <>
 const PointFunction &point_function<physics::Laplace>();
 template <>
@@ -28,4 +29,8 @@ template <>
 const PointFunction &point_function<physics::Source>();
 template <>
 const PointFunction &point_function<physics::Flux>();
+template <>
+const PointFunction &point_function<physics::InteriorPenalty>();
+template <>
+const PointFunction &point_function<physics::PenaltyAndUpwind>();
 } // namespace lobatto::internal

@@ -111,7 +111,7 @@ std::optional<double> ritz_value_of_one_cell(const MatrixFreeOperator<Number> &m
 {
   // Where many DoFs are fixed, the cell's mode has no room.
   const FunctionSpace &space = *matrix.space;
-  if (4 * space.restriction.n_unknowns < 3 * space.layout()->size)
+  if (space.is_discontinuous() || 4 * space.restriction.n_unknowns < 3 * space.layout()->size)
     return std::nullopt;
   const Communicator &ranks = space.communicator();
   const bool has_cells = space.mesh->n_cells() > 0;

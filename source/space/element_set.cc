@@ -26,13 +26,15 @@ ElementSet::ElementSet(std::shared_ptr<const DeviceGeometry> shared_geometry, Fi
                    Buffer<double>(order.backend, weights)};
 }
 
-const Index *ElementSet::plain_indices() const
+const Index *ElementSet::plain_indices(const Size place) const
 {
+  if (is_consecutive())
+    return indices.data() + place * list_stride();
   if (!plain_lists) {
     Buffer<Index> lists(order.backend, indices.size());
     write_plain(lists.data());
     plain_lists = std::move(lists);
   }
-  return plain_lists->data();
+  return plain_lists->data() + place * width;
 }
 } // namespace lobatto::internal

@@ -17,7 +17,8 @@ class ElementSet
 {
 public:
   /// `indices` is by place, with the constraints resolved, and `write_plain` writes the same
-  /// without. `masks` is by element, and may be empty.
+  /// without. `masks` is by element, and may be empty. If `write_plain` is null, the lists are
+  /// `ElementSpec::consecutive`, and `indices` may have just the first index of each.
   ElementSet(std::shared_ptr<const DeviceGeometry> geometry, Fields fields, Buffer<Index> indices,
              std::vector<HangingMask> masks, std::function<void(Index *)> write_plain);
 
@@ -40,10 +41,10 @@ public:
     const Size first = order.batches[batch].first + offset;
     return {count,
             n_components,
-            indices.data() + first * n_element_dofs(),
+            indices.data() + first * list_stride(),
             hanging[batch] ? masks.data() + first : nullptr,
             hanging_weights<Number>(),
-            width};
+            list_stride()};
   }
 
   template <typename Number>
@@ -52,8 +53,10 @@ public:
     return std::get<Buffer<Number>>(child_weights).data();
   }
 
-  /// The lists with no constraint resolved, by place. They are built on first use.
-  const Index *plain_indices() const;
+  bool is_consecutive() const { return write_plain == nullptr; }
+
+  /// The lists with no constraint resolved, from this place on. They are built on first use.
+  const Index *plain_indices(Size place = 0) const;
 
   const std::shared_ptr<const DeviceGeometry> geometry;
   const ElementOrder &order;
@@ -64,6 +67,8 @@ public:
   const Buffer<Index> indices;
 
 private:
+  Index list_stride() const { return indices.size() == order.n_places ? 1 : width; }
+
   Index width = count_entries(fields, order.dim);
   std::vector<HangingMask> host_masks;
   Buffer<HangingMask> masks;

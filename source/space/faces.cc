@@ -73,8 +73,15 @@ Index n_components_on_faces(const FunctionSpace &space)
 {
   const Fields &fields = space.cells->fields;
   const auto is_continuous = [](const Field &field) { return field.is_continuous; };
-  return count_components(
-      {fields.begin(), std::find_if_not(fields.begin(), fields.end(), is_continuous)});
+  return space.is_discontinuous()
+             ? count_components(fields)
+             : count_components(
+                   {fields.begin(), std::find_if_not(fields.begin(), fields.end(), is_continuous)});
+}
+
+Basis basis_on_faces(const Basis &basis, const int dim)
+{
+  return dim > 1 ? basis : Basis({0.5}, {{0.5}, {1.}});
 }
 
 std::shared_ptr<const ElementSet>
@@ -97,7 +104,7 @@ face_elements(const FunctionSpace &space, const std::vector<Face> &faces, const 
   Fields fields = some_components(cells.fields, 0, n_components);
   const auto lists = std::make_shared<const FaceLists>(cells, fields, geometry->order, faces);
   for (Field &field : fields)
-    field.basis = dim > 1 ? field.basis : Basis({0.5}, {{0.5}, {1.}});
+    field.basis = basis_on_faces(field.basis, dim);
   Buffer<Index> indices(space.backend(), lists->size());
   lists->write(cells.indices.data(), indices.data());
   return std::make_shared<ElementSet>(

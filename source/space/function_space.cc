@@ -32,9 +32,9 @@ std::shared_ptr<const FunctionSpace> make_user_space(const std::shared_ptr<Backe
   std::shared_ptr<const SpaceOrigin> origin;
   if (ranks.crew() != nullptr) {
     const PhaseScope phase(Phase::hand_over);
-    origin = std::make_shared<SpaceOrigin>(
-        SpaceOrigin{mesh, CellGathering(Gathering(ranks), *mesh), numbering.dofs.owned(),
-                    numbering.constraints.present(), numbering.constraints.combined()});
+    origin = std::make_shared<SpaceOrigin>(SpaceOrigin{
+        mesh, CellGathering(Gathering(ranks), *mesh), numbering.dofs.owned(),
+        numbering.constraints.present(), numbering.constraints.combined(), numbering.skeleton});
     mesh = origin->gathering.move_mesh(*mesh, device, basis.rule);
     roles = origin->gathering.move(roles);
     numbering = gather_numbering(origin->gathering, numbering, *device);

@@ -6,6 +6,7 @@
 
 #include <map>
 #include <memory>
+#include <set>
 
 namespace lobatto::internal
 {
@@ -19,7 +20,10 @@ struct SpaceOrigin
   OwnedNames owned;
   /// The DoFs that have a constraint, and those of them that depend on others.
   DofSet constrained, combined;
+  std::shared_ptr<const Skeleton> skeleton;
 };
+
+class FaceSelection;
 
 /// Where a subspace lies in the space that it is part of.
 struct Embedding
@@ -54,6 +58,14 @@ public:
   /// The cells that the user's program has on this rank.
   const Mesh &user_mesh() const { return origin ? *origin->mesh : *mesh; }
 
+  bool is_discontinuous() const { return numbering.skeleton != nullptr; }
+
+  /// The sides of those, for a discontinuous space.
+  const Skeleton &user_skeleton() const
+  {
+    return *(origin ? origin->skeleton : numbering.skeleton);
+  }
+
   /// Among that program's DoFs: see `SpaceOrigin`.
   const DofSet &user_constrained() const
   {
@@ -84,6 +96,9 @@ public:
   mutable std::tuple<std::shared_ptr<const PointArray<float>>,
                      std::shared_ptr<const PointArray<double>>>
       point_positions;
+  /// Those in use, by the arguments of `select_faces`.
+  mutable std::map<std::pair<std::set<unsigned int>, bool>, std::weak_ptr<const FaceSelection>>
+      face_selections;
   /// Empty but for a subspace.
   Embedding embedding = {};
   /// Those that have been asked for, by their first component and their number of them.

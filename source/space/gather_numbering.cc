@@ -47,6 +47,9 @@ Numbering gather_numbering(const CellGathering &gathering, const Numbering &spre
   gathered.mixed_fields = spread.mixed_fields;
   gathered.list_width = spread.list_width;
   gather_lists(gathering, numbers, spread, gathered);
+  if (spread.skeleton)
+    gathered.skeleton = spread.skeleton->move(gathering);
+  gathered.read_continuous = spread.read_continuous;
   gathered.constraints = spread.constraints.gather(gathering, numbers, spread.dofs.n_owned());
   gathered.constraints.pull_from_owners(gathered.dofs);
   return gathered;

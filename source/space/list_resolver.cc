@@ -152,11 +152,12 @@ private:
     pass.replacements = hanging.lists.data();
     for_rows(backend, order.n_places, pass);
 
-    const auto write_plain = [&order, rows,
-                              positions = restriction.positions().data()](Index *lists) {
-      for_rows(order.backend, order.n_places,
-               WriteLists{rows, nullptr, nullptr, {}, {}, 0, positions, lists});
-    };
+    std::function<void(Index *)> write_plain;
+    if (!numbering.skeleton)
+      write_plain = [&order, rows, positions = restriction.positions().data()](Index *lists) {
+        for_rows(order.backend, order.n_places,
+                 WriteLists{rows, nullptr, nullptr, {}, {}, 0, positions, lists});
+      };
     return std::make_shared<const ElementSet>(
         std::move(geometry),
         numbering.is_mixed() ? numbering.mixed_fields : Fields{{basis, numbering.n_components}},

@@ -2,6 +2,7 @@
 
 #include "backend/elementwise/list_entries.h"
 #include "base/basis.h"
+#include "mesh/skeleton.h"
 #include "space/substitutions.h"
 
 #include <vector>
@@ -50,6 +51,13 @@ struct Numbering
   /// lists are [cell][field][component][node], and modes that an element lacks are `no_index`.
   Fields mixed_fields = {};
   Index list_width = n_components * n_nodes;
+
+  // Both are null unless the space is discontinuous: then all components have one such element, no
+  // DoF is constrained, and terms on the faces couple the cells.
+  std::shared_ptr<const Skeleton> skeleton = nullptr;
+  /// Reads a continuous space on the user's cells, of this degree and so many components, with its
+  /// hanging nodes and periodicity. Collective.
+  std::function<Numbering(int, Index)> read_continuous = nullptr;
 };
 
 /// With no DoFs and no lists yet.

@@ -18,6 +18,8 @@ Numbering lists_of_components(const FunctionSpace &whole, const Index first, con
   Numbering part = numbering_for(whole.backend(), fields, whole.dim());
   part.dofs = all.dofs;
   part.constraints = all.constraints;
+  part.skeleton = all.skeleton;
+  part.read_continuous = all.read_continuous;
   whole.communicator().agree([&] {
     part.cell_dofs = Buffer<Index>(whole.backend(), Size(all.n_cells()) * part.list_width);
     if (all.n_cells() == 0)
@@ -96,9 +98,9 @@ std::shared_ptr<const FunctionSpace> make_subspace(const FunctionSpace &whole, c
   const OwnedNames names(ranks.offset(n_own), n_own);
   std::shared_ptr<const SpaceOrigin> origin;
   if (const SpaceOrigin *old = whole.origin.get())
-    origin = std::make_shared<SpaceOrigin>(SpaceOrigin{old->mesh, old->gathering, names,
-                                                       within(user_dofs, old->constrained),
-                                                       within(user_dofs, old->combined)});
+    origin = std::make_shared<SpaceOrigin>(
+        SpaceOrigin{old->mesh, old->gathering, names, within(user_dofs, old->constrained),
+                    within(user_dofs, old->combined), old->skeleton});
   const OwnedNames stored = origin ? origin->gathering.names_on_host(names) : names;
   keep_dofs(numbering, kept, !origin || origin->gathering.is_host() ? stored : OwnedNames());
 

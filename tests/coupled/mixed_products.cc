@@ -199,21 +199,7 @@ void run_one(const Settings &settings)
 
 void run_case(const Settings &settings)
 {
-  const int first = settings.integer("seed"), n_draws = settings.integer("draws");
-  if (n_draws == 0)
-    return run_one(settings);
-  for (int seed = first; seed < first + n_draws; ++seed) {
-    const Settings drawn = random_mixed_case(seed);
-    const unsigned int n_before = n_failures();
-    details() << drawn.as_file() << std::endl;
-    {
-      const Quiet quiet;
-      run_one(drawn);
-    }
-    if (n_failures() > n_before)
-      out() << drawn.as_file();
-  }
-  check(std::to_string(n_draws) + " random cases", n_failures() == 0);
+  run_or_draw(settings, random_mixed_case, run_one);
 }
 
 const Driver driver("mixed_products", run_case);

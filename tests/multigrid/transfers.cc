@@ -113,7 +113,7 @@ void run_case(const Settings &settings)
   const auto &matrix = *internal::Access::shared(A);
   MultigridData options;
   options.max_dense_size = 1;
-  const auto levels = internal::level_sequence(matrix.space, options);
+  const auto levels = internal::level_sequence(matrix.space, {}, options);
   check("the mesh is coarsened", levels.back().space->layout()->size < problem->n_cells());
 
   std::vector<LevelPair> pairs;

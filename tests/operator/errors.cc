@@ -54,7 +54,7 @@ void check_elements(Square &square)
     square.dof_handler.distribute_dofs(fe);
     check_throws(fe.get_name(), words, [&] { space_with(square, none); });
   };
-  check_refused(FE_DGQ<2>(2), "FE_DGQ");
+  check_refused(FESystem<2>(FE_DGQ<2>(2), 2, FE_DGQ<2>(1), 1), "copies of one FE_DGQ");
   check_refused(FE_Nedelec<2>(0), "FE_Nedelec");
   check_refused(FE_Q_Hierarchical<2>(2), "FE_Q_Hierarchical");
   check_refused(FE_Q_Bubbles<2>(1), "FE_Q_Bubbles");

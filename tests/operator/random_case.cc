@@ -40,6 +40,40 @@ public:
     return settings.with("degree", std::min(degree, 5));
   }
 
+  Settings discontinuous()
+  {
+    dimension = std::stoi(pick("dimension", {"1", "2", "2", "2", "3", "3", "3", "3"}));
+    pick("number", {"double", "double", "float"});
+    const auto name =
+        pick("physics", {"laplace", "laplace", "helmholtz", "convection", "tangle", "limiter"});
+    n_components = std::stoi(
+        pick("components", {name == "tangle" ? "2" : "1", name == "tangle" ? "2" : "1", "2"}));
+    pick("coefficient", {"constant", "constant", "cell", "cell", "function", "field",
+                         name == "laplace" ? "tensor" : "cell"});
+    pick("robin", {"", "", "1"});
+    pick("penalty", {"1", "2.5"});
+    element();
+    pick("element", {"DGQ", "DGQ", "DGQ", "Hermite", "Legendre"});
+    pick("nodes", {"lobatto", "lobatto", "gauss", "skewed"});
+    // A skewed rule would depend on which way a face is taken.
+    pick("quadrature", {"gauss", "gauss", "lobatto"});
+    pick("extra points", {"0", "0", "1", "2"});
+    if (below(8) == 0)
+      settings = settings.with("degree", degree = 0).with("quadrature", "gauss");
+    mesh();
+    if (settings.is("mesh", "ball") || settings.is("mesh", "mixed") || settings.is("mesh", "shell"))
+      settings = settings.with("quadrature", "gauss");
+    if (!settings.is("displacement", "0"))
+      pick("mapping", {"polynomial", "field"});
+    pick("dirichlet", {"", "0", "0"});
+    if (settings.is("mesh", "ball") || settings.is("mesh", "twisted"))
+      settings = settings.with("robin", "");
+    if (settings.is("mesh", "cube") && dimension > 1 && below(2) == 0 &&
+        !settings.is("triangulation", "fully distributed") && !settings.is("refine", "anisotropic"))
+      pick("periodic", {"1"});
+    return settings;
+  }
+
   Settings complete()
   {
     dimension =
@@ -201,6 +235,11 @@ Settings random_case(const int seed)
 Settings random_mixed_case(const int seed)
 {
   return Draw(seed, false).with_further_fields();
+}
+
+Settings random_discontinuous_case(const int seed)
+{
+  return Draw(seed, false).discontinuous();
 }
 
 Settings random_refined_case(const int seed)

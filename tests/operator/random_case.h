@@ -12,4 +12,7 @@ Settings random_refined_case(int seed);
 
 /// The same for a mixed space, and the physics of tests/coupled.
 Settings random_mixed_case(int seed);
+
+/// The same for a discontinuous space, and the physics of tests/discontinuous.
+Settings random_discontinuous_case(int seed);
 } // namespace lobatto::testing

@@ -13,6 +13,7 @@ lobatto_add_physics(lobatto_test_support HEADER nonlinear_physics.h
 lobatto_add_physics(lobatto_test_support HEADER nonlinear_physics.h NAME InPlane DIMENSIONS 2)
 lobatto_add_physics(lobatto_test_support HEADER coupled_physics.h NAME Carousel StabilisedStokes DIMENSIONS 2 3)
 lobatto_add_physics(lobatto_test_support HEADER coupled_physics.h NAME SecretStokes DIMENSIONS 2)
+lobatto_add_physics(lobatto_test_support HEADER face_physics.h NAME Tangle Limiter)
 lobatto_add_entry_function(lobatto_test_support HEADER nonlinear_physics.h NAME ClampAndSwap)
 
 # The tutorials' steps are tested on the emulated GPU too.

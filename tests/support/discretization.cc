@@ -56,7 +56,8 @@ Quadrature<1> rule_named_by(const Settings &settings, const std::string &paramet
 
 /// `n` copies of `scalar`, and then the further fields.
 template <int dim>
-FESystem<dim> mixed_element(const FE_Q<dim> &scalar, const unsigned int n, const Settings &settings)
+FESystem<dim> mixed_element(const FiniteElement<dim> &scalar, const unsigned int n,
+                            const Settings &settings)
 {
   const bool is_nested = settings.is("system", "nested");
   std::vector<std::unique_ptr<FiniteElement<dim>>> elements;
@@ -76,9 +77,27 @@ FESystem<dim> mixed_element(const FE_Q<dim> &scalar, const unsigned int n, const
 }
 
 template <int dim>
+std::unique_ptr<FiniteElement<dim>> scalar_element(const Settings &settings)
+{
+  const unsigned int degree = settings.integer("degree");
+  if (settings.is("element", "Q"))
+    return std::make_unique<FE_Q<dim>>(rule_named_by(settings, "nodes", degree + 1));
+  if (settings.is("element", "Hermite"))
+    return std::make_unique<FE_DGQHermite<dim>>(degree);
+  if (settings.is("element", "Legendre"))
+    return std::make_unique<FE_DGQLegendre<dim>>(degree);
+  if (!settings.is("element", "DGQ"))
+    settings.reject("element");
+  if (degree == 0 || settings.is("nodes", "lobatto"))
+    return std::make_unique<FE_DGQ<dim>>(degree);
+  return std::make_unique<FE_DGQArbitraryNodes<dim>>(rule_named_by(settings, "nodes", degree + 1));
+}
+
+template <int dim>
 void distribute_dofs(DoFHandler<dim> &dof_handler, const Settings &settings)
 {
-  const FE_Q<dim> scalar(rule_named_by(settings, "nodes", settings.integer("degree") + 1));
+  const auto element = scalar_element<dim>(settings);
+  const FiniteElement<dim> &scalar = *element;
   const int n = settings.is("components", "dimension") ? dim : settings.integer("components");
   if (!settings.is("further fields", ""))
     dof_handler.distribute_dofs(mixed_element(scalar, n, settings));
@@ -303,6 +322,8 @@ void Discretization<dim>::make_constraints(const Function<dim> &boundary_values,
   lobatto::internal::reinit_constraints(
       result, dof_handler.locally_owned_dofs(),
       ties_vertices || ties_mean_value ? complete_index_set(dof_handler.n_dofs()) : relevant_dofs);
+  if (!settings.is("element", "Q"))
+    return result.close();
   if (settings.is("hanging nodes", "constrained"))
     DoFTools::make_hanging_node_constraints(dof_handler, result);
   for (const unsigned int d : settings.integers("periodic"))

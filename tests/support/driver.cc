@@ -34,6 +34,25 @@ Driver::Driver(const char *name, void (*run)())
 {
   drivers()[name] = [run](const std::string & /*file*/) { run(); };
 }
+
+void run_or_draw(const Settings &settings, Settings (*draw)(int), void (*run_one)(const Settings &))
+{
+  const int first = settings.integer("seed"), n_draws = settings.integer("draws");
+  if (n_draws == 0)
+    return run_one(settings);
+  for (int seed = first; seed < first + n_draws; ++seed) {
+    const Settings drawn = draw(seed);
+    const unsigned int n_before = n_failures();
+    details() << drawn.as_file() << std::endl;
+    {
+      const Quiet quiet;
+      run_one(drawn);
+    }
+    if (n_failures() > n_before)
+      out() << drawn.as_file();
+  }
+  check(std::to_string(n_draws) + " random cases", n_failures() == 0);
+}
 } // namespace lobatto::testing
 
 int main(int argc, char **argv)

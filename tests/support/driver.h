@@ -15,4 +15,8 @@ struct Driver
   /// Takes no argument.
   Driver(const char *name, void (*run)());
 };
+
+/// Runs the case; or if it has `draws`, as many random ones, which are quiet unless they fail.
+void run_or_draw(const Settings &settings, Settings (*draw)(int seed),
+                 void (*run_one)(const Settings &));
 } // namespace lobatto::testing

@@ -42,6 +42,7 @@ const std::map<std::string, std::string> &defaults()
       {"offset", "0"},
 
       // The space: see discretization.cc.
+      {"element", "Q"}, // DGQ, Hermite, Legendre
       {"degree", "2"},
       {"components", "1"},     // a number, or dimension
       {"further fields", ""},  // one component each, such as Q1, DGP1, DGQ0
@@ -54,7 +55,7 @@ const std::map<std::string, std::string> &defaults()
       {"displacement", "0"},     // of a MappingQEulerian
       {"mapping", "polynomial"}, // field: a MappingFEField, which is known only through FEValues
       {"hanging nodes", "constrained"},
-      {"dirichlet", "0"}, // boundary ids, or all
+      {"dirichlet", "0"}, // boundary ids, or all; weak on a discontinuous space
       {"dirichlet component", "all"},
       {"periodic", ""}, // directions
       {"slip", ""},     // boundary ids
@@ -71,6 +72,7 @@ const std::map<std::string, std::string> &defaults()
       {"new coefficient", "function"},
       {"diffusion", "1"},
       {"streamline", "0"},
+      {"penalty", "1"},
       {"robin", ""},    // boundary ids
       {"neumann", "1"}, // boundary ids
 

@@ -54,7 +54,7 @@ private:
   LOBATTO_INLINE void for_components(const Visit &visit) const
   {
     for (int f = 0; f < kernel.n_fields; ++f)
-      for (int c = 0; c < kernel.fields[f].traits.n_components; ++c)
+      for (int c = 0; c < kernel.fields[f].n_components; ++c)
         visit(f, kernel.fields[f].first_component + c);
   }
 
@@ -62,16 +62,36 @@ private:
   {
     if (traits.reads_value || traits.reads_gradient)
       for_components([&](const int f, const int c) { evaluate(f, c); });
-    apply_at_points(kernel, work, first_element, work.first_component + first_component, channels);
+    apply_at_points(kernel, work, first_element, copy(), channels);
     for_components([&](const int f, const int c) {
-      const LaneLists<Number> list = lists(kernel.fields[f], c);
       if (kernel.spec.task == ElementTask::to_points)
         store(c);
-      else if (kernel.spec.task == ElementTask::fused_product)
-        list.template scatter<true>(work.destination, work.source.owned, integrate(f, c));
       else
-        list.template scatter<false>(work.destination, work.source.owned, integrate(f, c));
+        scatter(kernel.fields[f], c, integrate(f, c));
     });
+  }
+
+  /// Which of the times that the function is applied to an element.
+  Index copy() const { return work.first_component + first_component / traits.n_components; }
+
+  void scatter(const CpuField<Number> &field, const int c, Values *results) const
+  {
+    if (kernel.spec.consecutive)
+      rows(field, c).scatter(work.destination, results);
+    else if (kernel.spec.task == ElementTask::fused_product)
+      lists(field, c).template scatter<true>(work.destination, work.source.owned, results);
+    else
+      lists(field, c).template scatter<false>(work.destination, work.source.owned, results);
+  }
+
+  LaneRows<Number> rows(const CpuField<Number> &field, const int c) const
+  {
+    const Size n_nodes = power(field.shape.forward.n_in, dim);
+    return {lanes_in_use<Number>(first_element, work.lists.n_elements), n_nodes,
+            [&](const Index lane) {
+              return work.lists.indices[(first_element + lane) * work.lists.width] +
+                     (first_component + c) * n_nodes;
+            }};
   }
 
   LaneLists<Number> lists(const CpuField<Number> &field, const int c) const
@@ -107,12 +127,15 @@ private:
   void evaluate(const int f, const int c) const
   {
     const CpuField<Number> &field = kernel.fields[f];
-    const PointTraits &own = field.traits;
+    const ComponentTraits own = of_component(c);
     // What is skipped still passes through the geometry, where stale numbers could be slow.
     if (own.reads_gradient != traits.reads_gradient)
       clear(channel(c, 1), dim * n_points);
-    lists(field, c).gather(work.source, field.collocated ? channel(c, 0) : nodes,
-                           work.plain_indices);
+    Values *gathered = field.collocated ? channel(c, 0) : nodes;
+    if (kernel.spec.consecutive)
+      rows(field, c).gather(work.source.owned, gathered);
+    else
+      lists(field, c).gather(work.source, gathered, work.plain_indices);
     if (own.reads_gradient && fixed_sweeps[f].evaluate != nullptr)
       return fixed_sweeps[f].evaluate(field, nodes, channel(c, 0));
     if (!field.collocated && (own.reads_value || field.differentiates_at_points))
@@ -129,7 +152,7 @@ private:
   Values *integrate(const int f, const int c) const
   {
     const CpuField<Number> &field = kernel.fields[f];
-    const PointTraits &own = field.traits;
+    const ComponentTraits own = of_component(c);
     if (!own.tests_value && fixed_sweeps[f].integrate != nullptr) {
       fixed_sweeps[f].integrate(field, nodes, channel(c, 0));
       return nodes;
@@ -168,8 +191,7 @@ private:
         clear(channels, n_points * traits.n_components * (1 + dim));
         for (Size point = 0; point < n_points; ++point)
           channel(c, i)[point] = 1;
-        apply_at_points(kernel, work, first_element, work.first_component + first_component,
-                        channels);
+        apply_at_points(kernel, work, first_element, copy(), channels);
         for (int j = first_tested(traits); j < end_tested(traits); ++j) {
           const auto along = [&](const int axis) {
             return &field.squares[int(i == 1 + axis) + int(j == 1 + axis)];
@@ -177,12 +199,31 @@ private:
           sweep_all(dim, {along(0), along(1), along(2)}, channel(c, j), nodes, between, true);
         }
       }
-      lists(field, c).template scatter<false>(work.destination, work.source.owned, nodes);
+      scatter(field, c, nodes);
     }
   }
 
-  static int first_tested(const PointTraits &of) { return of.tests_value ? 0 : 1; }
-  int end_tested(const PointTraits &of) const { return of.tests_gradient ? 1 + dim : 1; }
+  struct ComponentTraits
+  {
+    bool reads_value, reads_gradient, tests_value, tests_gradient;
+  };
+
+  LOBATTO_INLINE ComponentTraits of_component(const int c) const
+  {
+    return {traits.reads(c, 0), traits.reads(c, 1), traits.tests(c, 0), traits.tests(c, 1)};
+  }
+
+  template <typename Traits>
+  static int first_tested(const Traits &of)
+  {
+    return of.tests_value ? 0 : 1;
+  }
+
+  template <typename Traits>
+  int end_tested(const Traits &of) const
+  {
+    return of.tests_gradient ? 1 + dim : 1;
+  }
 
   const CpuElementKernel<Number> &kernel;
   const ElementWork<Number> &work;

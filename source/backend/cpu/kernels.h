@@ -3,7 +3,7 @@
 // The CPU's kernels, which work on as many elements at once as a register has lanes.
 
 #include "backend/cpu/instruction_set.h"
-#include "backend/element_kernels.h"
+#include "backend/face_kernels.h"
 
 namespace lobatto::internal
 {
@@ -35,8 +35,7 @@ struct CpuField
   /// Where its components and its nodes start, among those of the point function.
   int first_component;
   Size first_entry;
-  /// What the function reads and tests of them.
-  PointTraits traits;
+  int n_components;
   bool collocated;
   /// Whether derivatives are taken from the values at the points, which needs enough of them.
   bool differentiates_at_points;
@@ -76,14 +75,32 @@ struct CpuTransferKernel
   Sweep<Number> sweep;
 };
 
+template <typename Number>
+struct CpuPenaltyKernel
+{
+  PenaltySpec spec;
+  Sweep<Number> mass;
+  /// These four are those of `PenaltyMatrices`: both ends, each end alone, and back from both.
+  Sweep<Number> stiffness, both_ends, one_end[2], lifts;
+};
+
+template <typename Number>
+struct CpuTraceKernel
+{
+  TraceSpec spec;
+  TraceEnds<Number> ends;
+};
+
 // `scratch` has room for the number of packs that the launcher has worked out.
-LOBATTO_FOR_EACH_ISA(template <typename Number>
-                     void run(const CpuElementKernel<Number> &kernel,
-                              const ElementWork<Number> &work, void *scratch);
-                     template <typename Number>
-                     void run(const CpuKroneckerKernel<Number> &kernel,
-                              const KroneckerWork<Number> &work, void *scratch);
-                     template <typename Number>
-                     void run(const CpuTransferKernel<Number> &kernel,
-                              const TransferWork<Number> &work, void *scratch);)
+LOBATTO_FOR_EACH_ISA(
+    template <typename Number> void run(const CpuElementKernel<Number> &kernel,
+                                        const ElementWork<Number> &work, void *scratch);
+    template <typename Number> void run(const CpuKroneckerKernel<Number> &kernel,
+                                        const KroneckerWork<Number> &work, void *scratch);
+    template <typename Number> void run(const CpuTransferKernel<Number> &kernel,
+                                        const TransferWork<Number> &work, void *scratch);
+    template <typename Number> void run(const CpuPenaltyKernel<Number> &kernel,
+                                        const PenaltyWork<Number> &work, void *scratch);
+    template <typename Number>
+    void run(const CpuTraceKernel<Number> &kernel, const TraceWork<Number> &work, void *scratch);)
 } // namespace lobatto::internal

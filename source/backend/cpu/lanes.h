@@ -67,6 +67,95 @@ LOBATTO_INLINE void transpose(Pack<Number> (&packs)[Pack<Number>::lanes])
   }
 }
 
+/// Lane l of `nodes[i]` becomes `rows[l][i]`.
+template <typename Number>
+[[gnu::flatten]] void read_rows(const Number *const (&rows)[Pack<Number>::lanes], const Size n,
+                                Pack<Number> *nodes)
+{
+  constexpr Size lanes = Pack<Number>::lanes;
+  for (Size i = 0; n < lanes && i < n; ++i)
+    nodes[i] =
+        from_lanes<Number>([&](const Size lane) { return rows[lane][i]; }, LaneNumbers<Number>());
+  // The last square overlaps the one before.
+  for (Size next = 0; n >= lanes && next < n; next += lanes) {
+    const Size first = next + lanes <= n ? next : n - lanes;
+    Pack<Number> square[lanes];
+#pragma GCC unroll 16
+    for (Size lane = 0; lane < lanes; ++lane)
+      __builtin_memcpy(&square[lane], rows[lane] + first, sizeof(Pack<Number>));
+    transpose(square);
+#pragma GCC unroll 16
+    for (Size k = 0; k < lanes; ++k)
+      nodes[first + k] = square[k];
+  }
+}
+
+/// The reverse, for the first so many lanes.
+template <typename Number>
+[[gnu::flatten]] void write_rows(Number *const (&rows)[Pack<Number>::lanes], const Index n_lanes,
+                                 const Size n, Pack<Number> *nodes)
+{
+  constexpr Size lanes = Pack<Number>::lanes;
+  if (n < lanes || n_lanes < lanes) {
+    for (Index lane = 0; lane < n_lanes; ++lane)
+      for (Size i = 0; i < n; ++i)
+        rows[lane][i] = lane_of(nodes, lane)[i * lanes];
+    return;
+  }
+  for (Size next = 0; next < n; next += lanes) {
+    const Size first = next + lanes <= n ? next : n - lanes;
+    Pack<Number> square[lanes];
+#pragma GCC unroll 16
+    for (Size k = 0; k < lanes; ++k)
+      square[k] = nodes[first + k];
+    transpose(square);
+#pragma GCC unroll 16
+    for (Size lane = 0; lane < lanes; ++lane)
+      __builtin_memcpy(rows[lane] + first, &square[lane], sizeof(Pack<Number>));
+  }
+}
+
+/// `n` consecutive positions in each lane: see `ElementSpec::consecutive`.
+template <typename Number>
+struct LaneRows
+{
+  static constexpr Index lanes = Pack<Number>::lanes;
+
+  /// `start(lane)` gives the first of each. Spare lanes repeat lane 0.
+  template <typename Start>
+  LOBATTO_INLINE LaneRows(const Index n_lanes, const Size n, const Start &start)
+      : n_lanes(n_lanes), n(n)
+  {
+    for (Index lane = 0; lane < lanes; ++lane)
+      starts[lane] = start(lane < n_lanes ? lane : 0);
+  }
+
+  void gather(const Number *source, Pack<Number> *nodes) const
+  {
+    const Number *rows[lanes];
+    for (Index lane = 0; lane < lanes; ++lane)
+      rows[lane] = source + starts[lane];
+    read_rows(rows, n, nodes);
+  }
+
+  void scatter(const Destination<Number> &destination, Pack<Number> *nodes) const
+  {
+    if (destination.exclusive == nullptr) {
+      for (Index lane = 0; lane < n_lanes; ++lane)
+        for (Size i = 0; i < n; ++i)
+          destination.shared.owned[starts[lane] + i] += lane_of(nodes, lane)[i * lanes];
+      return;
+    }
+    Number *rows[lanes];
+    for (Index lane = 0; lane < lanes; ++lane)
+      rows[lane] = destination.exclusive + starts[lane];
+    write_rows(rows, n_lanes, n, nodes);
+  }
+
+  Index n_lanes;
+  Size n, starts[lanes];
+};
+
 template <typename T>
 LOBATTO_INLINE auto read_entry(const LocalVector<T> &source, const Index index)
 {

@@ -118,7 +118,7 @@ Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &spec, const 
   Size entry = 0;
   for (const Field &field : fields) {
     CpuField<Number> &own = sweeps->emplace_back(make_field<Number>(field.basis));
-    own.traits = kernel.traits.of_components(component, int(field.n_components));
+    own.n_components = int(field.n_components);
     own.first_component = std::exchange(component, component + field.n_components);
     own.first_entry = std::exchange(entry, entry + field.n_entries(spec.dim));
     kernel.side = std::max(kernel.side, field.basis.n_nodes());
@@ -158,7 +158,35 @@ Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &spec, con
   return launcher<TransferWork, Number>(kernel, std::size_t(4) * power(matrix.n_rows, spec.dim));
 }
 
+template <typename Number>
+Launcher<PenaltyWork, Number> cpu_penalty_kernel(const PenaltySpec &spec, const Basis &basis)
+{
+  const PenaltyMatrices matrices(basis);
+  const Size n = basis.n_nodes();
+  CpuPenaltyKernel<Number> kernel{spec,
+                                  make_sweep<Number>(matrices.mass),
+                                  make_sweep<Number>(matrices.stiffness),
+                                  make_sweep<Number>(matrices.ends),
+                                  {},
+                                  make_sweep<Number>(matrices.lifts)};
+  for (Size side = 0; side < 2; ++side) {
+    Matrix rows(2, basis.n_nodes());
+    std::copy_n(&matrices.ends.entries[2 * side * n], 2 * n, rows.entries.begin());
+    kernel.one_end[side] = make_sweep<Number>(rows);
+  }
+  // Four arrays for a cell, and the traces of two of its faces and of one other.
+  return launcher<PenaltyWork, Number>(kernel, (4 * n + 6) * power(int(n), spec.dim - 1));
+}
+
+template <typename Number>
+Launcher<TraceWork, Number> cpu_trace_kernel(const TraceSpec &spec, const Basis &basis)
+{
+  return launcher<TraceWork, Number>(CpuTraceKernel<Number>{spec, trace_ends<Number>(basis)}, 0);
+}
+
 #define LOBATTO_INSTANTIATE(Number)                                                                \
+  template Launcher<PenaltyWork, Number> cpu_penalty_kernel(const PenaltySpec &, const Basis &);   \
+  template Launcher<TraceWork, Number> cpu_trace_kernel(const TraceSpec &, const Basis &);         \
   template Launcher<ElementWork, Number> cpu_element_kernel(const ElementSpec &, const Fields &);  \
   template Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &,             \
                                                                 const Basis &);                    \

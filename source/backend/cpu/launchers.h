@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/element_kernels.h"
+#include "backend/face_kernels.h"
 
 namespace lobatto::internal
 {
@@ -12,4 +12,10 @@ Launcher<KroneckerWork, Number> cpu_kronecker_kernel(const KroneckerSpec &spec, 
 
 template <typename Number>
 Launcher<TransferWork, Number> cpu_transfer_kernel(const TransferSpec &spec, const Matrix &matrix);
+
+template <typename Number>
+Launcher<PenaltyWork, Number> cpu_penalty_kernel(const PenaltySpec &spec, const Basis &basis);
+
+template <typename Number>
+Launcher<TraceWork, Number> cpu_trace_kernel(const TraceSpec &spec, const Basis &basis);
 } // namespace lobatto::internal

@@ -4,7 +4,7 @@
 
 #include "backend/cpu/simd.h"
 #include "backend/point_function.h"
-#include "backend/portable/point_adapters.h"
+#include "backend/portable/face_adapter.h"
 
 namespace lobatto::internal::LOBATTO_ISA
 {
@@ -50,6 +50,48 @@ void compile_into(CompiledPointFunction &result)
   }
 }
 
+constexpr bool has_derivative(const PointTraits &traits, const int dim, const int more_inputs)
+{
+  return !traits.linear && (traits.reads_value || traits.reads_gradient) &&
+         traits.n_inputs + traits.n_components * (1 + dim) + more_inputs <= max_inputs;
+}
+
+template <template <int, typename> class Physics, int dim>
+void compile_across_faces(CompiledVariants &variants)
+{
+  using Adapter = AcrossFace<Physics, dim>;
+  constexpr int face_dim = larger(1, dim - 1);
+  constexpr PointTraits traits =
+      traits_of<typename Adapter::template At<face_dim, Pack<double>>, face_dim>();
+  static_assert(traits.n_inputs <= max_inputs,
+                "This point function on faces has too many coefficients.");
+  compile_into<Physics, dim, false>(variants.plain);
+  compile_into<Adapter::template At, face_dim, true>(variants.on_face[dim - 1]);
+  if constexpr (has_derivative(traits, face_dim, 0)) {
+    compile_into<Derivative<Physics>::template At, dim, false>(variants.derivative);
+    compile_into<Derivative<Adapter::template At>::template At, face_dim, true>(
+        variants.derivative_on_face[dim - 1]);
+  }
+}
+
+template <template <int, typename> class Physics, int dim>
+void compile_one_sided(CompiledVariants &variants)
+{
+  constexpr PointTraits traits = traits_of<Physics<dim, Pack<double>>, dim>();
+  constexpr int face_dim = larger(1, dim - 1), most_for_faces = 7;
+  compile_into<Physics, dim, !traits.on_boundary>(variants.plain);
+  if constexpr (traits.on_boundary)
+    compile_into<OnFace<Physics, dim>::template At, face_dim, true>(variants.on_face[dim - 1]);
+  if constexpr (traits.n_states > 0)
+    compile_into<NewState<Physics>::template At, dim, true>(variants.new_state);
+  if constexpr (has_derivative(traits, dim, most_for_faces)) {
+    compile_into<Derivative<Physics>::template At, dim, !traits.on_boundary>(variants.derivative);
+    if constexpr (traits.on_boundary)
+      compile_into<OnFace<Derivative<Physics>::template At, dim>::template At, face_dim, true>(
+          variants.derivative_on_face[dim - 1]);
+  }
+}
+
 template <template <int, typename> class Physics, int dim>
 void compile_dimension(CompiledVariants &variants)
 {
@@ -58,22 +100,14 @@ void compile_dimension(CompiledVariants &variants)
                 "A point function must test values or gradients.");
   static_assert(traits.n_coefficients + traits.n_states <= max_coefficients,
                 "A point function has at most 128 coefficients and states together.");
-  static_assert(!traits.on_boundary || traits.n_states == 0,
-                "A point function on the boundary can have no state.");
-  constexpr int face_dim = larger(1, dim - 1), most_for_faces = 7;
-
-  compile_into<Physics, dim, !traits.on_boundary>(variants.plain);
-  if constexpr (traits.on_boundary)
-    compile_into<OnFace<Physics, dim>::template At, face_dim, true>(variants.on_face[dim - 1]);
-  if constexpr (traits.n_states > 0)
-    compile_into<NewState<Physics>::template At, dim, true>(variants.new_state);
-  if constexpr (!traits.linear && (traits.reads_value || traits.reads_gradient) &&
-                traits.n_inputs + traits.n_components * (1 + dim) + most_for_faces <= max_inputs) {
-    compile_into<Derivative<Physics>::template At, dim, !traits.on_boundary>(variants.derivative);
-    if constexpr (traits.on_boundary)
-      compile_into<OnFace<Derivative<Physics>::template At, dim>::template At, face_dim, true>(
-          variants.derivative_on_face[dim - 1]);
-  }
+  static_assert(!(traits.on_boundary || traits.on_faces) || traits.n_states == 0,
+                "A point function on the boundary or on faces can have no state.");
+  static_assert(!(traits.on_boundary && traits.on_faces),
+                "A point function declares on_boundary or on_faces, not both.");
+  if constexpr (traits.on_faces)
+    compile_across_faces<Physics, dim>(variants);
+  else
+    compile_one_sided<Physics, dim>(variants);
 }
 
 template <template <int, typename> class Physics, int... dimensions>

@@ -53,9 +53,10 @@ KernelName kernel_name(const LoopName &loop)
 }
 } // namespace
 
-const LoopName &register_loop(const char *function, const std::type_info &body)
+const LoopName &register_loop(const char *function, const std::type_info &body,
+                              const bool on_demand)
 {
-  return registered_loops().emplace_back(LoopName{function, body});
+  return registered_loops().emplace_back(LoopName{function, body, on_demand});
 }
 
 std::string KernelName::main_text() const
@@ -97,7 +98,8 @@ Gpu::Kernel Gpu::loop_kernel(const LoopName &loop)
   if (loop_kernels.empty() && loads_loops_together()) {
     const PhaseScope phase(Phase::kernels);
     for (const LoopName &other : registered_loops())
-      loop_kernels[&other] = kernel(kernel_name(other));
+      if (!other.on_demand)
+        loop_kernels[&other] = kernel(kernel_name(other));
   }
   Kernel &known = loop_kernels[&loop];
   if (known == nullptr)

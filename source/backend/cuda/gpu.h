@@ -43,10 +43,12 @@ struct LoopName
 {
   const char *function;
   std::type_index body;
+  /// Few programs need it, so it is not compiled along with the others.
+  bool on_demand;
 };
 
 /// The result lasts, and stands for that loop.
-const LoopName &register_loop(const char *function, const std::type_info &body);
+const LoopName &register_loop(const char *function, const std::type_info &body, bool on_demand);
 
 struct LaunchShape
 {

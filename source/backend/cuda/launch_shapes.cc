@@ -31,6 +31,7 @@ constexpr std::array<Row, 3> values_only_3d = {
 constexpr std::array<Row, 1> coupled_components = {{{max_points_1d, 128, 255, 168}}};
 constexpr std::array<Row, 3> kronecker_cells = {
     {{6, 128, 64, 64}, {7, 256, 64, 64}, {max_nodes_1d, 256, 80, 64}}};
+constexpr std::array<Row, 2> penalised_boxes = {{{5, 128, 80, 56}, {max_nodes_1d, 256, 128, 80}}};
 constexpr std::array<Row, 1> kronecker_bricks = {{{17, 128, 80, 68}}};
 constexpr std::array<Row, 2> modal_bricks = {{{20, 200, 78, 64}, {32, 200, 112, 56}}};
 constexpr std::array<Row, 1> general_bricks = {{{max_points_1d, 128, 102, 64}}};
@@ -81,6 +82,11 @@ Tuning tune_kronecker_kernel(const KroneckerSpec &spec, const int side,
   if (spec.by_cell)
     return look_up(modal_bricks, spec.dim, side, number_size);
   return look_up(kronecker_bricks, spec.dim, side, number_size);
+}
+
+Tuning tune_penalty_kernel(const int dim, const int side, const std::size_t number_size)
+{
+  return look_up(penalised_boxes, dim, side, number_size);
 }
 
 int brick_row_length(const int dim, const int n_nodes, const int side,

@@ -15,6 +15,7 @@ struct Tuning
 };
 
 Tuning tune_element_kernel(const ElementSpec &spec, int side, std::size_t number_size);
+Tuning tune_penalty_kernel(int dim, int side, std::size_t number_size);
 Tuning tune_kronecker_kernel(const KroneckerSpec &spec, int side, std::size_t number_size);
 BlockShape tune_transfer_kernel(int dim, int side);
 

@@ -11,7 +11,8 @@ namespace
 {
 // The most that a kernel's arguments may take on GPUs before Volta.
 static_assert(std::max({sizeof(ElementArguments<double>), sizeof(KroneckerArguments<double>),
-                        sizeof(TransferArguments<double>)}) <= 4096);
+                        sizeof(TransferArguments<double>), sizeof(PenaltyArguments<double>)}) <=
+              4096);
 
 // Template arguments as text.
 
@@ -80,15 +81,28 @@ struct ElementPlan
                                text(is_folded(own)), text(first_entry)});
   }
 
+  std::string part(const Basis &own, const int matrix_entry, const int component, const int count,
+                   const int node) const
+  {
+    const int n_consecutive = spec.consecutive ? int(count_entries(fields, spec.dim)) : 0;
+    return instantiation_name("ElementField", {sweeps(own, matrix_entry), text(component),
+                                               text(count), text(node), text(n_consecutive)});
+  }
+
+  /// A field is split where its components differ in whether they need a gradient.
   void append_fields(std::vector<std::string> &parameters) const
   {
     int component = 0, node = 0, matrix_entry = 0;
     for (const Field &field : fields) {
-      parameters.push_back(
-          instantiation_name("ElementField", {sweeps(field.basis, matrix_entry), text(component),
-                                              text(int(field.n_components)), text(node)}));
-      component += int(field.n_components);
-      node += int(field.n_entries(spec.dim));
+      for (const int end = component + int(field.n_components); component < end;) {
+        int count = 1;
+        while (component + count < end &&
+               traits.skips(component + count, 1) == traits.skips(component, 1))
+          ++count;
+        parameters.push_back(part(field.basis, matrix_entry, component, count, node));
+        component += count;
+        node += count * power(field.basis.n_nodes(), spec.dim);
+      }
       matrix_entry += int(field.basis.shape.entries.size());
     }
   }
@@ -118,7 +132,7 @@ struct ElementPlan
     std::vector<std::string> parameters = {spec.function->kernel_text, type_name(typeid(Number)),
                                            text(block, one_buffer)};
     if (k > 1 || diagonal)
-      parameters.push_back(sweeps(basis));
+      parameters.push_back(diagonal ? part(basis, 0, 0, 1, 0) : sweeps(basis));
     parameters.push_back(
         instantiation_name("PointForm", {enum_text(spec.geometry), text(spec.mapping_degree),
                                          text(diffusion), text(spec.by_point || diagonal)}));
@@ -310,7 +324,53 @@ Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec 
   };
 }
 
+template <typename Number>
+Launcher<PenaltyWork, Number> gpu_penalty_kernel(Gpu &gpu, const PenaltySpec &spec,
+                                                 const Basis &basis)
+{
+  const auto shared_bytes = [](const BlockShape &shape) {
+    return sizeof(Number) * 2 * shape.n_elements * shape.tile_size();
+  };
+  const Tuning tuning = tune_penalty_kernel(spec.dim, basis.n_nodes(), sizeof(Number));
+  const BlockShape block = fit(gpu, tuning.block, shared_bytes);
+  const Gpu::Kernel kernel = gpu.kernel(
+      {"backend/cuda/kernels/penalty.cuh",
+       instantiation_name("penalty_kernel", {type_name(typeid(Number)), text(block),
+                                             text(spec.fused), text(tuning.min_blocks)})});
+  const PenaltyMatrices matrices(basis);
+  PenaltyArguments<Number> arguments{};
+  convert(matrices.mass.entries, arguments.mass);
+  convert(matrices.stiffness.entries, arguments.stiffness);
+  convert(matrices.ends.entries, arguments.ends);
+  convert(matrices.lifts.entries, arguments.lifts);
+  return [=, &gpu](const PenaltyWork<Number> &work) mutable {
+    arguments.work = work;
+    gpu.launch(kernel, launch_shape(block, work.n_cells * work.n_components, shared_bytes(block)),
+               &arguments);
+  };
+}
+
+template <typename Number>
+Launcher<TraceWork, Number> gpu_trace_kernel(Gpu &gpu, const TraceSpec &spec, const Basis &basis)
+{
+  const Gpu::Kernel kernel =
+      gpu.kernel({"backend/cuda/kernels/traces.cuh",
+                  instantiation_name("trace_kernel",
+                                     {type_name(typeid(Number)), text(spec.dim), text(spec.n_nodes),
+                                      text(spec.n_kinds), text(spec.lift)})});
+  return [=, &gpu, arguments = TraceArguments<Number>{{}, trace_ends<Number>(basis)}](
+             const TraceWork<Number> &work) mutable {
+    arguments.work = work;
+    const Size n_lines =
+        Size(work.n_cells) * work.layout.n_components * power(spec.n_nodes, spec.dim - 1);
+    gpu.launch(kernel, {Index((n_lines - 1) / trace_block_size + 1), trace_block_size}, &arguments);
+  };
+}
+
 #define LOBATTO_INSTANTIATE(Number)                                                                \
+  template Launcher<PenaltyWork, Number> gpu_penalty_kernel(Gpu &, const PenaltySpec &,            \
+                                                            const Basis &);                        \
+  template Launcher<TraceWork, Number> gpu_trace_kernel(Gpu &, const TraceSpec &, const Basis &);  \
   template Launcher<ElementWork, Number> gpu_element_kernel(Gpu &, const ElementSpec &,            \
                                                             const Fields &);                       \
   template int gpu_block_side<Number>(const Gpu &, ElementSpec, const Basis &);                    \

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "backend/cuda/gpu.h"
-#include "backend/element_kernels.h"
+#include "backend/face_kernels.h"
 
 namespace lobatto::internal
 {
@@ -22,4 +22,11 @@ Launcher<KroneckerWork, Number> gpu_kronecker_kernel(Gpu &gpu, const KroneckerSp
 template <typename Number>
 Launcher<TransferWork, Number> gpu_transfer_kernel(Gpu &gpu, const TransferSpec &spec,
                                                    const Matrix &matrix);
+
+template <typename Number>
+Launcher<PenaltyWork, Number> gpu_penalty_kernel(Gpu &gpu, const PenaltySpec &spec,
+                                                 const Basis &basis);
+
+template <typename Number>
+Launcher<TraceWork, Number> gpu_trace_kernel(Gpu &gpu, const TraceSpec &spec, const Basis &basis);
 } // namespace lobatto::internal

@@ -76,6 +76,29 @@ struct CopyPoints
   }
 };
 
+/// From rows that start with a number for each point. Counts those that are not positive.
+template <typename Number>
+struct InvertIntoPoints : Sum
+{
+  static constexpr int n_results = 1;
+  static constexpr bool on_demand = true;
+  const Number *rows;
+  Index width;
+  /// By place.
+  const Index *elements;
+  PointLayout layout;
+  Number *inverses;
+
+  void operator()(const Size i, double *terms) const
+  {
+    const Size place = i / layout.n_points;
+    const Index point = i % layout.n_points, element = elements[place];
+    const Number value = element != no_index ? rows[Size(element) * width + point] : 1;
+    inverses[layout.position(place, point)] = 1 / value;
+    terms[0] = value > 0 ? 0 : 1;
+  }
+};
+
 template <typename Number>
 struct LargestDifference : Maximum
 {

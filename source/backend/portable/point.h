@@ -25,6 +25,7 @@ LOBATTO_OPTIONAL_TRAIT(bool, rigid_body_modes)
 LOBATTO_OPTIONAL_TRAIT(bool, reads_position)
 LOBATTO_OPTIONAL_TRAIT(bool, reads_time)
 LOBATTO_OPTIONAL_TRAIT(bool, on_boundary)
+LOBATTO_OPTIONAL_TRAIT(bool, on_faces)
 LOBATTO_OPTIONAL_TRAIT(int, n_states)
 LOBATTO_OPTIONAL_TRAIT(bool, saddle_point)
 LOBATTO_OPTIONAL_TRAIT(unsigned int, skipped_values)
@@ -79,10 +80,40 @@ struct StateMembers<0, Number>
 {
 };
 
+/// One side's field and coefficients, and what is tested there.
+template <typename Function, int dim, typename Number>
+struct PointSide
+{
+  Number value[Function::n_components];
+  Number gradient[Function::n_components][dim];
+  Number coefficient[Function::n_coefficients > 0 ? Function::n_coefficients : 1];
+  Number test_value[Function::n_components];
+  Number test_gradient[Function::n_components][dim];
+};
+
+template <bool wanted, typename Function, int dim, typename Number>
+struct FaceMembers
+{
+};
+
+template <typename Function, int dim, typename Number>
+struct FaceMembers<true, Function, dim, Number>
+{
+  struct Outside : PointSide<Function, dim, Number>
+  {
+    Number inverse_width;
+  };
+
+  Number normal[dim], inverse_width;
+  Outside outside;
+};
+
 /// What a point function sees. It sets the test members, which start at zero: the integrand is
 /// test_value · v + test_gradient : ∇v.
 template <typename Function, int dim, typename Number>
-struct Point : PositionMember<declared::reads_position<Function>, dim, Number>,
+struct Point : PointSide<Function, dim, Number>,
+               FaceMembers<declared::on_faces<Function>, Function, dim, Number>,
+               PositionMember<declared::reads_position<Function>, dim, Number>,
                NormalMember<declared::on_boundary<Function>, dim, Number>,
                TimeMember<declared::reads_time<Function>, Number>,
                StateMembers<declared::n_states<Function>, Number>
@@ -99,7 +130,7 @@ struct Point : PositionMember<declared::reads_position<Function>, dim, Number>,
   {
     LOBATTO_UNROLL
     for (int k = 0; k < Function::n_coefficients; ++k)
-      coefficient[k] = input(k);
+      this->coefficient[k] = input(k);
     LOBATTO_UNROLL
     for (int d = 0; d < dim; ++d) {
       if constexpr (declared::reads_position<Function>)
@@ -123,11 +154,5 @@ struct Point : PositionMember<declared::reads_position<Function>, dim, Number>,
     else
       return 0;
   }
-
-  Number value[Function::n_components];
-  Number gradient[Function::n_components][dim];
-  Number coefficient[Function::n_coefficients > 0 ? Function::n_coefficients : 1];
-  Number test_value[Function::n_components];
-  Number test_gradient[Function::n_components][dim];
 };
 } // namespace lobatto::internal

@@ -23,7 +23,7 @@ struct PointTraits
   bool symmetric_if_tensor_is;
   /// Rotations of its first dim components cost it no energy, besides translations.
   bool rigid_body_modes;
-  bool reads_position, reads_time, on_boundary;
+  bool reads_position, reads_time, on_boundary, on_faces;
   int n_states;
   /// The first dim components are a velocity, and the next is its pressure.
   bool saddle_point;
@@ -79,6 +79,7 @@ LOBATTO_INLINE constexpr PointTraits traits_of()
           declared::reads_position<Function>,
           declared::reads_time<Function>,
           declared::on_boundary<Function>,
+          declared::on_faces<Function>,
           declared::n_states<Function>,
           declared::saddle_point<Function>,
           declared::skipped_values<Function>,

@@ -29,18 +29,36 @@ LOBATTO_INLINE auto points_of_cell(const Layout &thread, const ElementArguments<
 }
 
 /// `count` of the point function's components, which have one basis. Their nodes start at
-/// `first_entry` of an element's list.
-template <typename Sweeps, int first, int count, int first_entry>
+/// `first_entry` of an element's list. For `ElementSpec::consecutive`, `n_consecutive` are those of
+/// all the function's components; else it is 0.
+template <typename Sweeps, int first, int count, int first_entry, int n_consecutive>
 struct ElementField
 {
+  using LineMatrices = Sweeps;
   static constexpr int n = Sweeps::n, q = Sweeps::q;
 
   template <typename Layout, typename Number>
   static LOBATTO_INLINE void load(const Layout &thread, const ElementWork<Number> &work,
                                   const Index *lists, const int c, Index (&indices)[n])
   {
-    load_indices(thread, lists + Size(thread.element) * work.lists.width + first_entry,
-                 blockIdx.y + c, indices);
+    const Index *list = lists + Size(thread.element) * work.lists.width;
+    if constexpr (n_consecutive > 0)
+      count_indices(thread,
+                    *list + blockIdx.y * n_consecutive + first_entry + c * power(n, Layout::dim),
+                    indices);
+    else
+      load_indices(thread, list + first_entry, blockIdx.y + c, indices);
+  }
+
+  template <bool fused, typename Layout, typename Number>
+  static LOBATTO_INLINE void finish(const Layout &thread, const ElementWork<Number> &work,
+                                    const Index (&indices)[n], Number (&nodes)[n])
+  {
+    if constexpr (n_consecutive > 0) {
+      if (thread.has_element && thread.template within<n>())
+        finish_own_line(work.destination, indices[0], power(n, Layout::dim - 1), nodes);
+    } else if (thread.has_element)
+      scatter<fused>(work.destination, work.source.owned, indices, nodes);
   }
 
   template <typename Function, bool hanging, typename Layout, typename Number, typename Maps,
@@ -58,7 +76,10 @@ struct ElementField
       Index indices[n];
       Number nodes[n];
       load(thread, work, plain ? work.plain_indices : work.lists.indices, c, indices);
-      gather(work.source, indices, nodes);
+      if constexpr (n_consecutive > 0)
+        read_own_line(work.source.owned + indices[0], power(n, Layout::dim - 1), nodes);
+      else
+        gather(work.source, indices, nodes);
       if (first + c == 0)
         maps.prepare();
       if constexpr (hanging)
@@ -85,8 +106,7 @@ struct ElementField
       sweeps.template integrate<own.tests_value, own.tests_gradient>(lines[first + c], nodes);
       if constexpr (hanging)
         resolve_hanging_nodes<true>(thread, mask, work.lists.hanging_weights, nodes);
-      if (thread.has_element)
-        scatter<fused>(work.destination, work.source.owned, indices, nodes);
+      finish<fused>(thread, work, indices, nodes);
     }
   }
 };
@@ -129,11 +149,12 @@ __global__ void __launch_bounds__(Layout::shape().n_threads(), min_blocks)
 
 /// A linear point function is a matrix between channels. Its entries are found by feeding it unit
 /// vectors, and each is integrated against the product of two channels of a shape function.
-template <template <int, typename> class Physics, typename Number, typename Layout, typename Sweeps,
+template <template <int, typename> class Physics, typename Number, typename Layout, typename Part,
           typename Form>
 __global__ void __launch_bounds__(Layout::shape().n_threads())
     diagonal_kernel(LOBATTO_ARGUMENTS ElementArguments<Number> arguments)
 {
+  using Sweeps = typename Part::LineMatrices;
   constexpr int dim = Layout::dim, n = Sweeps::n, q = Sweeps::q;
   using Function = Physics<dim, Number>;
   const ElementWork<Number> &work = arguments.work;
@@ -160,9 +181,8 @@ __global__ void __launch_bounds__(Layout::shape().n_threads())
         sweeps.add_diagonal(i, j, column[j], nodes);
     }
     Index indices[n];
-    ElementField<Sweeps, 0, 1, 0>::load(thread, work, work.lists.indices, c, indices);
-    if (thread.has_element)
-      scatter<false>(work.destination, work.source.owned, indices, nodes);
+    Part::load(thread, work, work.lists.indices, c, indices);
+    Part::template finish<false>(thread, work, indices, nodes);
   }
 }
 } // namespace lobatto::internal

@@ -214,6 +214,41 @@ LOBATTO_INLINE void load_indices(const Layout &thread, const Index *lists, const
     indices[k] = thread.template within<n>() ? line[k * layer_size] : no_index;
 }
 
+/// The same for a list of consecutive positions. A thread with no line repeats the first.
+template <int n, typename Layout>
+LOBATTO_INLINE void count_indices(const Layout &thread, const Index first, Index (&indices)[n])
+{
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    indices[k] = first + (thread.template within<n>() ? thread.a + n * thread.b : 0) +
+                 k * power(n, Layout::dim - 1);
+}
+
+template <int n, typename Number>
+LOBATTO_INLINE void read_own_line(const Number *first, const int stride, Number (&line)[n])
+{
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    line[k] = first[k * stride];
+}
+
+/// For a line that no other thread touches: see `ElementSpec::consecutive`.
+template <int n, typename Number>
+LOBATTO_INLINE void finish_own_line(const Destination<Number> &destination, const Index first,
+                                    const int stride, Number (&line)[n])
+{
+  Number *target = destination.exclusive + first;
+  if (destination.exclusive == nullptr) {
+    target = destination.shared.owned + first;
+    LOBATTO_UNROLL
+    for (int k = 0; k < n; ++k)
+      line[k] += target[k * stride];
+  }
+  LOBATTO_UNROLL
+  for (int k = 0; k < n; ++k)
+    target[k * stride] = line[k];
+}
+
 /// Most lines name no ghost and no constrained DoF. One test for all entries saves them two each.
 template <int n>
 LOBATTO_INLINE bool all_below(const Index (&indices)[n], const Index end)

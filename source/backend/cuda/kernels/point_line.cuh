@@ -2,7 +2,7 @@
 
 #include "backend/cuda/kernels/cell_maps.cuh"
 #include "backend/cuda/kernels/view.cuh"
-#include "backend/portable/point_adapters.h"
+#include "backend/portable/face_adapter.h"
 
 namespace lobatto::internal
 {
