@@ -13,6 +13,9 @@ target_include_directories(lobatto-bench-objects PRIVATE "${tutorials}")
 lobatto_add_entry_function(lobatto-bench-objects HEADER "${tutorials}/7-wave/leapfrog.h" NAME Leapfrog)
 lobatto_add_physics(lobatto-bench-objects HEADER "${tutorials}/8-finite-strain/neo_hooke.h" NAME NeoHooke
                     DIMENSIONS 2 3)
+lobatto_add_physics(lobatto-bench-objects HEADER "${tutorials}/12-euler/euler.h"
+                    NAME EulerCells EulerFaces EulerOutflow DIMENSIONS 2 3)
+lobatto_add_entry_function(lobatto-bench-objects HEADER "${tutorials}/12-euler/stage.h" NAME Stage)
 if(cusparse)
   target_compile_definitions(lobatto-bench-objects PRIVATE LOBATTO_BENCH_WITH_CUSPARSE)
 endif()

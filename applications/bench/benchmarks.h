@@ -36,6 +36,7 @@ void time_flow_solve(const Run &run, Problem &scalar_problem);
 void time_hard_solve(const Run &run, Problem &scalar_problem, const HardProblem &hard);
 void time_wave_step(const Run &run, const Problem &problem);
 void time_heat_step(const Run &run, const Problem &problem);
+void time_euler_stage(const Run &run, const Problem &problem);
 void time_wait(const Run &run, const Problem &problem);
 void time_adaptive_loop(const Run &run, unsigned int degree, double final_size);
 void time_trilinos_amg(const Run &run, const Problem &problem);

@@ -49,7 +49,7 @@ std::vector<Run> list_runs(const Options &options, Report &report, const bool on
   const std::vector<std::string> only_double = {"double"};
   const auto is_program = [](const std::string &name) {
     return name == "wait" || name == "adaptive" || name == "hard" || name == "wave" ||
-           name == "heat" || name == "stokes-solve" || name == "sinkers";
+           name == "heat" || name == "euler" || name == "stokes-solve" || name == "sinkers";
   };
   const auto add = [&](const auto &kernel, const auto &precision, const lobatto::Device &device) {
     runs.push_back({options, report, kernel, precision, device, Stopwatch(device)});
@@ -91,6 +91,12 @@ void run_on_meshes(const Options &options, Report &report)
     for (const Run &run : runs)
       if (run.kernel == "solve")
         time_solve(run, *problem);
+      else if (run.kernel == "dg-solve")
+        time_solve(run, *problem->discontinuous(1));
+      else if (run.kernel == "dg-laplace")
+        time_product(run, *problem->discontinuous(1));
+      else if (run.kernel == "euler")
+        time_euler_stage(run, *problem->discontinuous(choice.dimension + 2));
       else if (run.kernel == "stokes-solve" || run.kernel == "sinkers")
         time_flow_solve(run, *problem);
       else if (run.kernel == "wait")

@@ -20,6 +20,7 @@ and all combinations run. Each mesh is built once.
                     time steps: wave, heat
                     Poisson solves: solve, and trilinos-amg on the assembled matrix
                     Stokes solves: stokes-solve, sinkers
+                    discontinuous: dg-laplace, dg-solve, and a stage of euler
                     whole programs: wait, and adaptive, which makes its own mesh
                     hard: the solves that --problem names
                     without a mesh: bisection, scaling, sparse-vmult
@@ -74,7 +75,10 @@ const Words kernels_on_meshes = {"laplace",
                                  "heat",
                                  "stokes",
                                  "stokes-solve",
-                                 "sinkers"};
+                                 "sinkers",
+                                 "dg-laplace",
+                                 "dg-solve",
+                                 "euler"};
 
 bool contains(const Words &words, const std::string &word)
 {

@@ -5,6 +5,7 @@
 
 #include <deal.II/dofs/dof_tools.h>
 
+#include <deal.II/fe/fe_dgq.h>
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
 #include <deal.II/fe/fe_values.h>
@@ -63,12 +64,19 @@ class ProblemIn final : public Problem
 {
 public:
   ProblemIn(const MeshChoice &mesh_choice, const std::shared_ptr<const Triangulation<dim>> &mesh,
-            const double seconds_for_mesh, const unsigned int n_components)
+            const double seconds_for_mesh, const unsigned int n_components,
+            const bool is_continuous = true)
       : mesh(mesh), mapping(mesh_choice.name == "shell" ? 3 : 1),
         scalar_element(mesh_choice.degree), dof_handler(*mesh)
   {
     choice = mesh_choice;
-    dof_seconds = Stopwatch(lobatto::Device::cpu()).once([&] { distribute(n_components); });
+    dof_seconds = Stopwatch(lobatto::Device::cpu()).once([&] {
+      if (is_continuous)
+        distribute(n_components);
+      else
+        dof_handler.distribute_dofs(FESystem<dim>(FE_DGQ<dim>(choice.degree), n_components));
+      constraints.close();
+    });
     mesh_seconds = seconds_for_mesh;
     n_cells = mesh->n_global_active_cells();
     n_dofs = dof_handler.n_dofs();
@@ -92,6 +100,18 @@ public:
     if (!flow)
       flow = std::make_unique<ProblemIn>(choice, mesh, mesh_seconds, dim + 1);
     return *flow;
+  }
+
+  std::unique_ptr<Problem> discontinuous(const unsigned int n_components) const override
+  {
+    return std::make_unique<ProblemIn>(choice, mesh, mesh_seconds, n_components, false);
+  }
+
+  std::set<unsigned int> boundary_ids() const override
+  {
+    const std::vector<types::boundary_id> own = mesh->get_boundary_ids();
+    return Utilities::MPI::compute_set_union(std::set<unsigned int>(own.begin(), own.end()),
+                                             MPI_COMM_WORLD);
   }
 
   lobatto::Space make_space(const lobatto::Device &device,
@@ -142,6 +162,17 @@ public:
                                            : Bump<dim>().value(p, 0);
     };
     return VectorFunctionFromScalarFunctionObject<dim>(upward, dim - 1, dim + 1);
+  }
+
+  lobatto::Coefficient ramp(const std::vector<double> &offsets,
+                            const std::vector<double> &slopes) const override
+  {
+    std::vector<std::function<double(const Point<dim> &)>> components;
+    for (std::size_t c = 0; c < offsets.size(); ++c)
+      components.emplace_back([offset = offsets[c], slope = slopes[c]](const Point<dim> &p) {
+        return offset + slope * (p[0] + p[1] + (dim == 3 ? p[dim - 1] : 0));
+      });
+    return FunctionFromFunctionObjects<dim>(components);
   }
 
   HostVector vector(const Field field) const override
@@ -223,7 +254,6 @@ private:
       fix_fins();
     if (choice.name == "pinned")
       fix_three_inner_dofs();
-    constraints.close();
   }
 
   /// The last DoF of three cells, which from degree 2 on is inside the cell.
@@ -339,6 +369,20 @@ std::unique_ptr<Problem> make_problem(const MeshChoice &choice)
   return std::make_unique<ProblemIn<dim>>(choice, mesh, seconds, 1);
 }
 } // namespace
+
+lobatto::Physics Problem::interior_penalty() const
+{
+  lobatto::Physics physics = lobatto::Laplace();
+  for (const unsigned int id : boundary_ids())
+    physics = physics.with_dirichlet(id);
+  return physics;
+}
+
+void Problem::require_straight_cells(const lobatto::Space &space, const std::string &kernel)
+{
+  if (sum_over_ranks(double(space.cell_counts().curved)) > 0)
+    throw std::runtime_error("The check of " + kernel + " needs a mesh without curved cells.");
+}
 
 std::unique_ptr<Problem> Problem::make(const MeshChoice &choice)
 {

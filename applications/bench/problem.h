@@ -2,12 +2,13 @@
 
 #include "mesh.h"
 
-#include <lobatto/coefficient.h>
+#include <lobatto/physics.h>
 #include <lobatto/space.h>
 
 #include <deal.II/lac/la_parallel_vector.h>
 
 #include <functional>
+#include <set>
 
 namespace bench
 {
@@ -51,6 +52,12 @@ public:
   /// The same with a pressure of one degree less.
   virtual Problem &with_pressure() = 0;
 
+  /// With copies of `FE_DGQ` and no constraints, on the same mesh.
+  virtual std::unique_ptr<Problem> discontinuous(unsigned int n_components) const = 0;
+
+  /// Those of all ranks.
+  virtual std::set<unsigned int> boundary_ids() const = 0;
+
   virtual lobatto::Space make_space(const lobatto::Device &device,
                                     const dealii::Quadrature<1> &quadrature) const = 0;
 
@@ -79,6 +86,10 @@ public:
   /// For a flow: the weight of the `sinkers`, or else a force that stirs.
   virtual lobatto::Coefficient force(Material material) const = 0;
 
+  /// Component c is `offsets[c]` plus `slopes[c]` times the sum of the coordinates.
+  virtual lobatto::Coefficient ramp(const std::vector<double> &offsets,
+                                    const std::vector<double> &slopes) const = 0;
+
   enum class Field {
     /// Random everywhere.
     input,
@@ -96,6 +107,12 @@ public:
   /// a(input, probe) by `FEValues`. If `constrained`, both fields obey the constraints.
   virtual double energy(const Form &form, const dealii::Quadrature<1> &quadrature,
                         bool constrained) = 0;
+
+  /// The Laplacian with values on the whole boundary, for a discontinuous problem.
+  lobatto::Physics interior_penalty() const;
+
+  /// Throws if the space has curved cells, which the check of `kernel` cannot take.
+  static void require_straight_cells(const lobatto::Space &space, const std::string &kernel);
 
   MeshChoice choice;
   std::size_t n_cells = 0, n_dofs = 0;

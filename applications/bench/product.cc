@@ -7,6 +7,7 @@
 #include "8-finite-strain/neo_hooke.h"
 
 #include <lobatto/gradient.h>
+#include <lobatto/inverse_mass.h>
 #include <lobatto/operator.h>
 
 #include <deal.II/base/quadrature_lib.h>
@@ -50,6 +51,10 @@ lobatto::Physics physics_of(const std::string &kernel, const Problem &problem,
     displacement.copy_from(problem.positions());
     displacement *= stretch - 1;
     return lobatto::Physics::custom<NeoHooke>({lambda, mu}).jacobian_at(space, displacement);
+  }
+  if (kernel == "dg-laplace") {
+    Problem::require_straight_cells(space, kernel);
+    return problem.interior_penalty();
   }
   if (kernel == "stokes")
     return lobatto::Stokes(mu);
@@ -148,18 +153,45 @@ Times time_gradient(const Run &run, const lobatto::Space &space, lobatto::Vector
   return times;
 }
 
+/// A probe v, and what its product with the result must be.
+struct Energy
+{
+  lobatto::Vector<double> probe;
+  double value;
+};
+
+Energy energy_by_fe_values(const std::string &kernel, Problem &problem, const lobatto::Space &space)
+{
+  Energy energy{lobatto::Vector<double>(space),
+                problem.energy(form_of(kernel, problem.choice.dimension),
+                               quadrature_of(kernel, problem.choice.degree), kernel != "gradient")};
+  energy.probe.copy_from(problem.vector(Problem::Field::probe));
+  return energy;
+}
+
+/// A linear v has no jumps and is harmonic, so a(x, v) is the load of its boundary values at x.
+Energy energy_by_boundary(const Problem &problem, const lobatto::Space &space)
+{
+  const lobatto::Coefficient linear = problem.ramp({1}, {2});
+  lobatto::Load load;
+  for (const unsigned int id : problem.boundary_ids())
+    load.boundary_fluxes.emplace(id, linear);
+  const lobatto::Operator<double> A(space, problem.interior_penalty());
+  lobatto::Vector<double> x(space), v = A.compute_load({linear});
+  x.copy_from(problem.vector(Problem::Field::input));
+  lobatto::InverseMass<double>(space).vmult(v, v);
+  return {v, A.compute_load(load) * x};
+}
+
 /// Relative to the size of the sum's terms. NaN if any entry of `result` is not finite.
 template <typename Number>
-double energy_error(const lobatto::Vector<Number> &result, const HostVector &host_probe,
-                    const double energy)
+double energy_error(const lobatto::Vector<Number> &result, Energy energy)
 {
-  lobatto::Vector<double> y, terms;
+  lobatto::Vector<double> y;
   y = result;
-  terms.reinit(y);
-  terms.copy_from(host_probe);
-  const double difference = std::abs(terms * y - energy);
-  terms.scale(y);
-  return difference == 0 ? 0 : difference / terms.l2_norm();
+  const double difference = std::abs(energy.probe * y - energy.value);
+  energy.probe.scale(y);
+  return difference == 0 ? 0 : difference / energy.probe.l2_norm();
 }
 
 template <typename Number>
@@ -184,8 +216,9 @@ void time_product_in(const Run &run, Problem &problem)
   const double n_dofs = problem.n_dofs, n_points = double(problem.n_cells) * points_per_cell;
   const double bytes_moved = sizeof(Number) * numbers_moved(run.kernel, *space, points_per_cell);
   const double bandwidth = run.stopwatch.copy_bandwidth(x);
-  const double energy =
-      problem.energy(form_of(run.kernel, problem.choice.dimension), quadrature, !is_gradient);
+  const double error = energy_error(y, run.kernel == "dg-laplace"
+                                           ? energy_by_boundary(problem, *space)
+                                           : energy_by_fe_values(run.kernel, problem, *space));
   run.report.add(run.row(problem)
                      .number("ms", 1e3 * times.median)
                      .number(is_gradient ? "Gpoint/s" : "GDoF/s",
@@ -198,8 +231,7 @@ void time_product_in(const Run &run, Problem &problem)
                      .number("space_s", space_seconds)
                      .number("operator_s", times.set_up)
                      .number("first_s", times.first)
-                     .check(energy_error(y, problem.vector(Problem::Field::probe), energy),
-                            run.is_double() ? 1e-10 : 1e-3));
+                     .check(error, run.is_double() ? 1e-10 : 1e-3));
 }
 } // namespace
 

@@ -79,10 +79,10 @@ Problem::Material material_of_flow(const Run &run)
   return run.kernel == "sinkers" ? Problem::Material::sinkers : Problem::Material::uniform;
 }
 
-lobatto::Physics physics_of(const Problem &problem, const HardProblem *hard)
+lobatto::Physics physics_of(const Run &run, const Problem &problem, const HardProblem *hard)
 {
   if (hard == nullptr)
-    return lobatto::Laplace();
+    return run.kernel == "dg-solve" ? problem.interior_penalty() : lobatto::Laplace();
   if (const double nu = hard->poisson_ratio; nu > 0)
     return lobatto::Elasticity(2 * nu / (1 - 2 * nu), 1.);
   return lobatto::Laplace(problem.coefficient(hard->material));
@@ -104,7 +104,7 @@ void time_solve_in(const Run &run, const Problem &problem, const HardProblem *ha
   lobatto::Operator<Number> matrix;
   const lobatto::Physics physics = is_flow
                                        ? lobatto::Stokes(problem.coefficient(material_of_flow(run)))
-                                       : physics_of(problem, hard);
+                                       : physics_of(run, problem, hard);
   const double operator_seconds = stopwatch.once([&] {
     space = problem.make_space(run.device, dealii::QGauss<1>(problem.choice.degree + 1));
     matrix.initialize(*space, physics);

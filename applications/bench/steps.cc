@@ -3,6 +3,8 @@
 #include "benchmarks.h"
 #include "problem.h"
 
+#include "12-euler/euler.h"
+#include "12-euler/runge_kutta.h"
 #include "7-wave/leapfrog.h"
 
 #include <lobatto/lobatto.h>
@@ -58,6 +60,42 @@ void time_wave_step(const Run &run, const Problem &problem)
                       .number("ms", 1e3 * seconds)
                       .number("GDoF/s", 1e-9 * double(problem.n_dofs) / seconds);
   run.report.add(with_traffic(row, run, step).check(error, 1e-13));
+}
+
+// A uniform wind carries a density that is linear in space, so the exact rate is a constant.
+void time_euler_stage(const Run &run, const Problem &problem)
+{
+  constexpr double wind = 0.5, slope = 0.1, dt = 1e-6;
+  const unsigned int dim = problem.choice.dimension;
+  const lobatto::Space space =
+      problem.make_space(run.device, dealii::QGauss<1>(problem.choice.degree + 1));
+  Problem::require_straight_cells(space, run.kernel);
+  lobatto::Physics physics = lobatto::Physics::custom<EulerCells>().with_faces<EulerFaces>();
+  for (const unsigned int id : problem.boundary_ids())
+    physics = physics.with_boundary<EulerOutflow>(id);
+  const auto gas_at = [&](const double time) {
+    std::vector<double> offsets(dim + 2, wind);
+    offsets.front() = 1;
+    offsets.back() = dim * wind * wind / 2;
+    std::vector<double> slopes = offsets;
+    for (unsigned int c = 0; c < dim + 2; ++c) {
+      offsets[c] *= 2 - time * dim * wind * slope;
+      slopes[c] *= slope;
+    }
+    offsets.back() += 1;
+    return problem.ramp(offsets, slopes);
+  };
+  StepVector error = RungeKutta(space, physics, gas_at(dt)).solution();
+  RungeKutta method(space, physics, gas_at(0));
+  method.stage(1, dt);
+  error -= method.solution();
+
+  const auto stage = [&] { method.stage(0.25, dt); };
+  const double seconds = run.stopwatch.median(stage);
+  const Row row = run.row(problem)
+                      .number("ms", 1e3 * seconds)
+                      .number("GDoF/s", 1e-9 * double(problem.n_dofs) / seconds);
+  run.report.add(with_traffic(row, run, stage).check(error.linfty_norm() / (dt * slope), 1e-5));
 }
 
 // Backward Euler, with another step size each time.

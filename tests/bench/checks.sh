@@ -14,6 +14,7 @@ verdicts --kernel variable-laplace,mass,helmholtz,elasticity,gradient,bp1,bp3,bp
 verdicts --kernel laplace,cellwise-laplace --mesh pinned,turned --dim 2,3 --degree 2 --size 4e3
 verdicts --kernel neo-hooke,wave,heat --mesh refined-ball,shell --dim 2,3 --degree 3 --size 2e3
 verdicts --kernel stokes,stokes-solve,sinkers --mesh cube,refined-ball --dim 2,3 --degree 2 --size 2e3
+verdicts --kernel dg-laplace,dg-solve,euler --mesh distorted,refined-ball --dim 2,3 --degree 2 --size 1e3
 verdicts --kernel trilinos-amg --degree 2 --size 4e3 --lock lock
 verdicts --kernel hard --degree 2 --size 2e3 \
   --problem unrefined-elastic,stretched-100-free,anisotropic,layer,inclusions,kershaw-0.05,fins,plate
