@@ -18,11 +18,12 @@ namespace
 static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__);
 
 constexpr std::string_view checkpoint_title = "lobatto-solve checkpoint, format version ";
-constexpr unsigned int checkpoint_version = 1;
+constexpr unsigned int checkpoint_version = 2;
 
 struct CheckpointHeader
 {
   unsigned int dimension = 0, degree = 0;
+  bool is_discontinuous = false;
   std::uint64_t n_cells = 0;
   /// Tells one mesh from another, up to round-off.
   double mesh_signature = 0;
@@ -30,12 +31,15 @@ struct CheckpointHeader
   Progress progress;
   std::size_t n_frames = 0;
   std::uint64_t checksum = 0;
+  unsigned int version = checkpoint_version;
 
   template <typename Visit>
   void for_each_line(const Visit &visit)
   {
     visit("dimension", dimension);
     visit("degree", degree);
+    if (version > 1)
+      visit("discontinuous", is_discontinuous);
     visit("cells", n_cells);
     visit("mesh", mesh_signature);
     visit("step", step);
@@ -52,7 +56,7 @@ struct CheckpointHeader
   std::string text()
   {
     std::ostringstream out;
-    out << std::setprecision(17) << checkpoint_title << checkpoint_version << '\n';
+    out << std::setprecision(17) << checkpoint_title << version << '\n';
     for_each_line([&](const char *name, const auto value) { out << name << ' ' << value << '\n'; });
     for (const auto &[number, time] : progress.frames)
       out << number << ' ' << time << '\n';
@@ -78,10 +82,11 @@ CheckpointHeader read_header(std::istream &in)
   if (!(in.read(title.data(), std::streamsize(title.size())) >> version) ||
       title != checkpoint_title)
     fail("It is no checkpoint of lobatto-solve.");
-  if (version != checkpoint_version)
-    fail("It has the format version ", version, ", and this lobatto-solve reads only version ",
+  if (version < 1 || version > checkpoint_version)
+    fail("It has the format version ", version, ", and this lobatto-solve reads only 1 to ",
          checkpoint_version, ".");
   CheckpointHeader header;
+  header.version = version;
   header.for_each_line([&](const std::string_view expected, auto &value) {
     std::string name;
     if (!(in >> std::setw(20) >> name >> value) || name != expected)
@@ -120,6 +125,7 @@ CheckpointHeader describe_problem(const Settings &settings, const DoFHandler<dim
   });
   return {dim,
           settings.degree,
+          settings.is_discontinuous,
           dof_handler.get_triangulation().n_global_active_cells(),
           Utilities::MPI::sum(signature, MPI_COMM_WORLD),
           settings.time.step,
@@ -130,6 +136,8 @@ void require_same_problem(const CheckpointHeader &stored, const CheckpointHeader
 {
   if (stored.degree != expected.degree)
     fail("It is for the degree ", stored.degree, ", not ", expected.degree, ".");
+  if (stored.is_discontinuous != expected.is_discontinuous)
+    fail("It is for the ", stored.is_discontinuous ? "dis" : "", "continuous method.");
   if (stored.dimension != expected.dimension || stored.n_cells != expected.n_cells ||
       std::abs(stored.mesh_signature - expected.mesh_signature) > 1e-10 * expected.mesh_signature)
     fail("It is for another mesh, of ", stored.n_cells, " cells in ", stored.dimension, "D.");

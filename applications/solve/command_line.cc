@@ -18,6 +18,7 @@ Start either with mpirun to use several ranks.
   --mesh FILE          quadrilaterals or hexahedra: .msh, .vtk, .inp, .unv, ...
   --dim 2|3            the dimension of the mesh (default: 3)
   --degree P           the polynomial degree, 1 to 10 (default: 2)
+  --method NAME        continuous (default) or discontinuous elements
   --refine N           refine the whole mesh N times (default: 0)
   --device cpu|cuda    where to solve (default: auto, a GPU if there is one)
   --output FILE        write the solution to FILE.vtu or FILE.pvtu, or a series to FILE.pvd
@@ -57,6 +58,12 @@ Option find_option(const std::string &name)
       {"--degree",
        [](Settings &settings, Text value) {
          settings.degree = to_integer("--degree", value, 1, Settings::max_degree);
+       }},
+      {"--method",
+       [](Settings &settings, Text value) {
+         if (value != "continuous" && value != "discontinuous")
+           fail("--method ", value, " is not supported: give continuous or discontinuous.");
+         settings.is_discontinuous = value == "discontinuous";
        }},
       {"--refine",
        [](Settings &settings, Text value) {

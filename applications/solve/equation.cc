@@ -149,7 +149,7 @@ Equation<dim>::Boundary::Boundary(const BoundarySettings &settings, const unsign
 template <int dim>
 Equation<dim>::Equation(const Settings &settings)
     : type(settings.equation.type), components(settings.equation.has_vector() ? dim : 1),
-      has_pressure(settings.equation.has_pressure()),
+      has_pressure(settings.equation.has_pressure()), is_discontinuous(settings.is_discontinuous),
       streamline_factor(settings.equation.streamline_factor),
       diffusion(settings.equation.diffusion, 1, Range::positive),
       reaction(settings.equation.reaction, 1, Range::any),
@@ -164,15 +164,17 @@ Equation<dim>::Equation(const Settings &settings)
 {
   if (has_pressure && (settings.degree < 2 || settings.degree > 8))
     fail("With a pressure the degree must be 2 to 8, not ", settings.degree, ".");
+  if (is_discontinuous && settings.equation.has_vector())
+    fail("The discontinuous method is for a scalar u, not for elasticity or stokes.");
   for (const BoundarySettings &boundary : settings.boundaries)
     boundaries.emplace_back(boundary, components, has_pressure);
 }
 
 template <int dim>
 auto Equation<dim>::boundaries_of_type(const BoundaryType wanted, const Domain &domain) const
-    -> std::map<unsigned int, const Boundary *>
+    -> ById
 {
-  std::map<unsigned int, const Boundary *> result;
+  ById result;
   for (const auto &[id, matches] : domain.boundaries.matches) {
     const Boundary &boundary = matches.empty() ? boundaries.back() : boundaries[matches[0].section];
     if (boundary.settings.type == wanted)
@@ -182,12 +184,20 @@ auto Equation<dim>::boundaries_of_type(const BoundaryType wanted, const Domain &
 }
 
 template <int dim>
+auto Equation<dim>::dirichlet_boundaries(const bool weak, const Domain &domain) const -> ById
+{
+  return weak == is_discontinuous ? boundaries_of_type(BoundaryType::dirichlet, domain) : ById();
+}
+
+template <int dim>
 void Equation<dim>::make_ties(const Domain &domain, AffineConstraints<double> &constraints) const
 {
   const DoFHandler<dim> &dof_handler = domain.dof_handler;
   const IndexSet relevant_dofs = DoFTools::extract_locally_relevant_dofs(dof_handler);
   lobatto::internal::reinit_constraints(constraints, dof_handler.locally_owned_dofs(),
                                         relevant_dofs);
+  if (is_discontinuous)
+    return;
   DoFTools::make_hanging_node_constraints(dof_handler, constraints);
   for (std::size_t section = 0; section < boundaries.size(); ++section)
     if (const auto &periodic = boundaries[section].settings;
@@ -203,7 +213,7 @@ void Equation<dim>::make_constraints(const Domain &domain,
 {
   make_ties(domain, constraints);
   agree_on_errors([&] {
-    for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::dirichlet, domain))
+    for (const auto &[id, boundary] : dirichlet_boundaries(false, domain))
       VectorTools::interpolate_boundary_values(
           domain.mapping, domain.dof_handler, id, boundary->value, constraints,
           fixed_components(boundary->settings, components, has_pressure));
@@ -235,6 +245,8 @@ lobatto::Physics Equation<dim>::physics(const Domain &domain, const lobatto::Spa
   lobatto::Physics result = in_cells();
   for (const auto &[id, boundary] : boundaries_of_type(BoundaryType::robin, domain))
     result = result.with_robin(id, to_coefficient(boundary->robin_coefficient));
+  for (const auto &[id, boundary] : dirichlet_boundaries(true, domain))
+    result = result.with_dirichlet(id);
   return result;
 }
 
@@ -242,8 +254,10 @@ template <int dim>
 lobatto::Load Equation<dim>::load(const Domain &domain, const lobatto::Space &space) const
 {
   lobatto::Load result{source.coefficient(domain, space)};
-  for (const BoundaryType with_flux : {BoundaryType::neumann, BoundaryType::robin})
-    for (const auto &[id, boundary] : boundaries_of_type(with_flux, domain))
+  for (const ById &with_data :
+       {boundaries_of_type(BoundaryType::neumann, domain),
+        boundaries_of_type(BoundaryType::robin, domain), dirichlet_boundaries(true, domain)})
+    for (const auto &[id, boundary] : with_data)
       result.boundary_fluxes.emplace(id, to_coefficient(boundary->value));
   return result;
 }
@@ -272,9 +286,9 @@ bool Equation<dim>::physics_varies_in_time() const
 template <int dim>
 bool Equation<dim>::load_varies_in_time() const
 {
-  return source.varies_in_time() ||
-         std::any_of(boundaries.begin(), boundaries.end(), [](const Boundary &boundary) {
-           return boundary.settings.type != BoundaryType::dirichlet &&
+  return source.varies_in_time() || (is_discontinuous && diffusion.varies_in_time()) ||
+         std::any_of(boundaries.begin(), boundaries.end(), [&](const Boundary &boundary) {
+           return (is_discontinuous || boundary.settings.type != BoundaryType::dirichlet) &&
                   boundary.value.varies_in_time();
          });
 }
@@ -289,7 +303,7 @@ template <int dim>
 std::function<void()> Equation<dim>::boundary_update(const Domain &domain,
                                                      const lobatto::Space &space) const
 {
-  const auto fixed = boundaries_of_type(BoundaryType::dirichlet, domain);
+  const ById fixed = dirichlet_boundaries(false, domain);
   if (std::none_of(fixed.begin(), fixed.end(),
                    [](const auto &entry) { return entry.second->value.varies_in_time(); }))
     return [] {};

@@ -41,7 +41,8 @@ public:
   /// Of u. A pressure follows them.
   unsigned int n_components() const { return components; }
 
-  /// Hanging nodes, periodicity and Dirichlet values, closed. Collective, like the next two.
+  /// Hanging nodes, periodicity and Dirichlet values, closed. Discontinuous elements have those in
+  /// the physics and the load instead. Collective, like the next two.
   void make_constraints(const Domain &domain, dealii::AffineConstraints<double> &constraints) const;
 
   /// For heat, that of a time step: the diffusion, and the capacity times its factor.
@@ -96,13 +97,16 @@ private:
   /// Hanging nodes and periodicity.
   void make_ties(const Domain &domain, dealii::AffineConstraints<double> &constraints) const;
 
+  using ById = std::map<unsigned int, const Boundary *>;
+
   /// The ids of the mesh that have a condition of this type, and their conditions.
-  std::map<unsigned int, const Boundary *> boundaries_of_type(BoundarySettings::Type wanted,
-                                                              const Domain &domain) const;
+  ById boundaries_of_type(BoundarySettings::Type wanted, const Domain &domain) const;
+  /// Those whose values are imposed by terms on faces, or else by constraints.
+  ById dirichlet_boundaries(bool weak, const Domain &domain) const;
 
   EquationSettings::Type type;
   unsigned int components;
-  bool has_pressure;
+  bool has_pressure, is_discontinuous;
   double streamline_factor;
   Field diffusion, reaction, lambda, mu, capacity, viscosity, velocity, source;
   Formula<dim> initial;

@@ -32,6 +32,8 @@ void declare_discretization(ParameterHandler &parameters)
   parameters.declare_entry("Mapping degree", "1", Integer(1, Settings::max_degree),
                            "Above 1, cells follow the curved boundaries of a generated mesh. "
                            "A file with cells of second order needs no setting.");
+  parameters.declare_entry("Method", "continuous", Selection("continuous|discontinuous"),
+                           "discontinuous: interior penalty with upwind fluxes, for a scalar u.");
   parameters.declare_entry("Pressure", "continuous", Selection("continuous|discontinuous"),
                            "For stokes and mixed elasticity. Its degree is one less.");
   parameters.leave_subsection();

@@ -235,6 +235,7 @@ Settings parse(const std::string &text, const fs::path &path)
   settings.device = parameters.get("Device");
   settings.degree = discretization.integer("Degree");
   settings.mapping_degree = discretization.integer("Mapping degree");
+  settings.is_discontinuous = discretization.text("Method") == "discontinuous";
   settings.has_discontinuous_pressure = discretization.text("Pressure") == "discontinuous";
   settings.mesh = read_mesh({parameters, "Mesh"}, folder);
   settings.equation = read_equation({parameters, "Equation"}, materials);

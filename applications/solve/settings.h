@@ -117,6 +117,7 @@ struct Settings
   std::string device;
   unsigned int degree = 0;
   unsigned int mapping_degree = 0;
+  bool is_discontinuous = false;
   bool has_discontinuous_pressure = false;
   MeshSettings mesh;
   EquationSettings equation;

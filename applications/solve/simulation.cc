@@ -15,6 +15,7 @@
 #include <deal.II/dofs/dof_tools.h>
 
 #include <deal.II/fe/fe_dgp.h>
+#include <deal.II/fe/fe_dgq.h>
 #include <deal.II/fe/fe_q.h>
 #include <deal.II/fe/fe_system.h>
 
@@ -40,6 +41,8 @@ lobatto::Device choose_device(const std::string &name)
 template <int dim>
 std::unique_ptr<FiniteElement<dim>> make_element(const Settings &settings)
 {
+  if (settings.is_discontinuous)
+    return std::make_unique<FE_DGQ<dim>>(settings.degree);
   const FE_Q<dim> scalar(settings.degree);
   if (!settings.equation.has_vector())
     return scalar.clone();

@@ -35,7 +35,8 @@ SizeLimit::SizeLimit(const Settings &settings, const bool solves_on_gpu)
 {
   const bool is_vector = settings.equation.has_vector();
   dofs_per_cell =
-      std::pow(settings.degree, settings.dimension) * (is_vector ? settings.dimension : 1);
+      std::pow(settings.degree + (settings.is_discontinuous ? 1 : 0), settings.dimension) *
+      (is_vector ? settings.dimension : 1);
   // Low estimates of the host's memory, so that no problem that fits is refused.
   const double mesh_bytes = settings.dimension == 3 ? 1000 : 400;
   bytes_per_cell = mesh_bytes + dofs_per_cell * (solves_on_gpu ? 20 : 70);

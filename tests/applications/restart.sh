@@ -36,7 +36,7 @@ from() { "$@" whole/saved >saved && refused run.prm --restart; }
 from head -c -9
 from head -n 4
 from head -n 20
-from sed '1s/version 1/version 2/'
+from sed '1s/version 2/version 3/'
 from sed 's/^time 1.5/time 1.4/'
 { head -c -8 whole/saved && printf 12345678; } >saved && refused run.prm --restart
 from echo
