@@ -16,10 +16,10 @@ constexpr unsigned int loop_block_size = 256;
 enum class LoopKind { for_each, for_rows, reduce };
 
 template <typename Body, typename = void>
-constexpr bool is_on_demand = false;
+inline constexpr bool is_on_demand = false;
 
 template <typename Body>
-constexpr bool is_on_demand<Body, decltype(void(Body::on_demand))> = Body::on_demand;
+inline constexpr bool is_on_demand<Body, decltype(void(Body::on_demand))> = Body::on_demand;
 
 /// Every loop of the program enters its name when that starts, so that a GPU can compile them in a
 /// few large programs.

@@ -54,11 +54,15 @@ FaceSet::FaceSet(const Mesh &mesh, Communicator given_ranks, const Basis &basis,
 
   const bool is_mirrored = basis.is_mirrored();
   std::vector<SplitSide> split;
+  std::vector<Index> without_cells;
   for (Index face = 0; face < pairs.size(); ++face)
     for (Index side = 0; side < n_sides; ++side) {
       const Pair &pair = pairs[face];
-      if (pair.cells[side] == no_index)
+      if (pair.cells[side] == no_index) {
+        if (pair.other_rank < 0)
+          without_cells.push_back(slot(face, side));
         continue;
+      }
       CellSides &cell = table[rows[pair.cells[side]]];
       Index &whole = cell.slots[pair.numbers[side]];
       const FaceMap map = side == 0 ? FaceMap() : pair.map;
@@ -82,6 +86,7 @@ FaceSet::FaceSet(const Mesh &mesh, Communicator given_ranks, const Basis &basis,
     if (k == 0 || k == split.size() || split[k].whole_slot != split[k - 1].whole_slot)
       firsts.push_back(k);
   cells = {mesh.backend(), table};
+  slots_without_cells = {mesh.backend(), without_cells};
   split_sides = {mesh.backend(), split};
   first_split_sides = {mesh.backend(), firsts};
 }

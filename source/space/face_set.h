@@ -50,6 +50,8 @@ public:
 
   /// Of the cells that have a side here.
   Buffer<CellSides> cells;
+  /// The outsides of the faces on the boundary.
+  Buffer<Index> slots_without_cells;
   /// The cells' faces that have an extra slot.
   Index n_split = 0;
   /// Sorted by that slot. The second has the first of each slot, and last their number.

@@ -45,11 +45,6 @@ Traces<Number>::Traces(const FunctionSpace &space, std::shared_ptr<const FaceSet
       values(Buffer<Number>::zeros(space.backend(),
                                    layout.start(faces->empty_slot(), 0) + layout.per_face())),
       backend(space.backend()), n_nodes_1d(space.basis.n_nodes()),
-      has_empty_sides(std::any_of(faces->pairs.begin(), faces->pairs.end(),
-                                  [&](const FaceSet::Pair &pair) {
-                                    return pair.cells[faces->n_sides - 1] == no_index &&
-                                           pair.other_rank < 0;
-                                  })),
       exchange(*faces, [&](const Index slot, std::vector<Index> &positions) {
         for (Index trace = 0; trace < layout.n_components * n_kinds; ++trace)
           for (Index node = 0; node < layout.n_nodes; ++node)
@@ -71,8 +66,9 @@ Traces<Number>::Traces(const FunctionSpace &space, std::shared_ptr<const FaceSet
 template <typename Number>
 void Traces<Number>::start(const Number *field)
 {
-  if (has_empty_sides)
-    values.set_zero();
+  const Buffer<Index> &empty = faces->slots_without_cells;
+  for_each(backend, empty.size() * layout.per_face() / layout.n_sides,
+           ClearTraces<Number>{empty.data(), layout, values.data()});
   if (take_traces)
     take_traces(work(const_cast<Number *>(field)));
   split();

@@ -50,7 +50,6 @@ private:
 
   Backend &backend;
   Index n_nodes_1d;
-  bool has_empty_sides;
   Buffer<Number> pieces;
   SideExchange<Number> exchange;
   Launcher<TraceWork, Number> take_traces, lift_traces;

@@ -181,7 +181,9 @@ Launcher<PenaltyWork, Number> cpu_penalty_kernel(const PenaltySpec &spec, const 
 template <typename Number>
 Launcher<TraceWork, Number> cpu_trace_kernel(const TraceSpec &spec, const Basis &basis)
 {
-  return launcher<TraceWork, Number>(CpuTraceKernel<Number>{spec, trace_ends<Number>(basis)}, 0);
+  return launcher<TraceWork, Number>(CpuTraceKernel<Number>{spec, trace_ends<Number>(basis)},
+                                     Size(spec.n_nodes + 2 * spec.n_kinds + 1) *
+                                         power(spec.n_nodes, spec.dim - 1));
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \

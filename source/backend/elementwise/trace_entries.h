@@ -11,6 +11,24 @@ struct SplitSide
   FaceMap map;
 };
 
+/// An item is a node of one trace of one of the `slots`.
+template <typename Number>
+struct ClearTraces
+{
+  static constexpr bool on_demand = true;
+
+  const Index *slots;
+  TraceLayout layout;
+  Number *traces;
+
+  void operator()(const Size item) const
+  {
+    const Index n_traces = layout.n_components * layout.n_kinds;
+    const Index node = Index(item) % layout.n_nodes, list = Index(item) / layout.n_nodes;
+    traces[layout.start(slots[list / n_traces], 0, list % n_traces) + node] = 0;
+  }
+};
+
 /// An item is a node of one trace: of a side, or for the transpose of a whole face.
 template <typename Number>
 struct SplitTraces
