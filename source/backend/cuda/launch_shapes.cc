@@ -29,6 +29,7 @@ constexpr std::array<Row, 2> general_2d = {{{7, 128, 80, 64}, {max_points_1d, 12
 constexpr std::array<Row, 3> values_only_3d = {
     {{6, 128, 64, 56}, {10, 128, 80, 64}, {max_points_1d, 128, 128, 80}}};
 constexpr std::array<Row, 1> coupled_components = {{{max_points_1d, 128, 255, 168}}};
+constexpr std::array<Row, 2> coupled_by_point = {{{5, 128, 168, 168}, coupled_components[0]}};
 constexpr std::array<Row, 3> kronecker_cells = {
     {{6, 128, 64, 64}, {7, 256, 64, 64}, {max_nodes_1d, 256, 80, 64}}};
 constexpr std::array<Row, 2> penalised_boxes = {{{5, 128, 80, 56}, {max_nodes_1d, 256, 128, 80}}};
@@ -66,6 +67,8 @@ Tuning tune_element_kernel(const ElementSpec &spec, const int side, const std::s
     return look_up(general_bricks, spec.dim, side, number_size);
   if (spec.block.cells_per_side > 1 && spec.geometry == Geometry::cartesian && !spec.by_point)
     return look_up(light_coupled_bricks, spec.dim, side, number_size);
+  if (traits.n_components > 1 && spec.by_point && spec.block.cells_per_side == 1)
+    return look_up(coupled_by_point, spec.dim, side, number_size);
   if (traits.n_components > 1)
     return look_up(coupled_components, spec.dim, side, number_size);
   if (spec.dim == 3 && !traits.reads_gradient && !traits.tests_gradient)

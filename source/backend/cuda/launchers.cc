@@ -246,7 +246,10 @@ Launcher<ElementWork, Number> gpu_element_kernel(Gpu &gpu, const ElementSpec &sp
 template <typename Number>
 int gpu_block_side(const Gpu &gpu, ElementSpec spec, const Basis &basis)
 {
-  if (basis.n_points() < basis.n_nodes())
+  // From degree 4 such physics gains less from a brick than it loses to the brick's registers.
+  const bool is_heavy = spec.dim == 3 && spec.by_point && basis.degree() >= 4 &&
+                        spec.function->traits(spec.dim).n_components > 1;
+  if (is_heavy || basis.n_points() < basis.n_nodes())
     return 1;
   int &k = spec.block.cells_per_side = spec.block.whole_side;
   while (k > 1 &&

@@ -19,6 +19,10 @@ class PointLine
 {
   static constexpr int n_components = Function::n_components;
   static constexpr int n_lines = power(q, dim - 1);
+  static constexpr int n_inputs = Point<Function, dim, Number>::n_inputs;
+  /// A division or a logarithm branches, and no load moves above that by itself.
+  static constexpr bool reads_ahead =
+      Form::by_point && !Form::diffusion && n_inputs > 2 && n_inputs <= n_near_inputs;
 
 public:
   /// [component][value, then gradient]
@@ -127,11 +131,30 @@ private:
     return k > 0 && view.per_point ? view.data[first + k * n_lines] : at_first;
   }
 
+  /// Those that are constant on the cell stay from point 0.
+  LOBATTO_INLINE void read_inputs(const int k)
+  {
+    LOBATTO_UNROLL
+    for (int i = 0; i < n_inputs; ++i)
+      if (const CoefficientView<Number> &view = work.near_inputs[i]; k == 0)
+        inputs[i] = coefficient(view, 0);
+      else if (view.per_point)
+        inputs[i] = view.data[component_of(work) * view.component_stride + position(k)];
+  }
+
   LOBATTO_INLINE void evaluate(const int k, Channels &channels)
   {
     enter_point(k);
     Point<Function, dim, Number> point{};
-    point.read([&](const int i) { return coefficient(work.input(i, n_lines * q), k); }, work.time);
+    if constexpr (reads_ahead) {
+      if (k == 0)
+        read_inputs(0);
+      point.read([&](const int i) { return inputs[i]; }, work.time);
+      if (k + 1 < q)
+        read_inputs(k + 1);
+    } else
+      point.read([&](const int i) { return coefficient(work.input(i, n_lines * q), k); },
+                 work.time);
     LOBATTO_UNROLL
     for (int c = 0; c < n_components; ++c) {
       if constexpr (Function::reads_value)
@@ -157,6 +180,7 @@ private:
   AnyFrame frame;
   int first_point, line;
   Number line_weight;
+  Number inputs[reads_ahead ? n_inputs : 1];
 };
 
 template <typename Function, typename Form, int dim, int q, typename Number, typename AnyFrame>
