@@ -7,6 +7,7 @@
 #include <atomic>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <vector>
 
 namespace lobatto::internal
@@ -50,6 +51,9 @@ public:
   /// The Jacobian determinant there, of the map through the cell's vertices.
   double volume_at_centre(Index cell) const;
 
+  /// Whether all cells are boxes with the widths of the first. Found on first use.
+  bool has_equal_boxes() const;
+
   /// Whether the geometry is known at this rule's points. That of straight cells always is.
   bool serves(const Rule &rule) const;
 
@@ -72,6 +76,7 @@ private:
   mutable std::mutex mutex;
   mutable std::vector<std::weak_ptr<const DeviceGeometry>> placements;
   mutable Buffer<unsigned long long> seeds;
+  mutable std::optional<bool> boxes_are_equal;
 };
 
 /// Whether these are the same cells of one triangulation, however they are mapped, or of copies of

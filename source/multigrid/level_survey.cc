@@ -61,7 +61,8 @@ bool is_plainly_easy(const MatrixFreeOperator<Number> &matrix)
                  std::all_of(coefficients.begin(), coefficients.end(), [](const auto &entry) {
                    return entry.varies == CoefficientEntry<Number>::Varies::never;
                  });
-  for (Index cell = 0; is_easy && cell < mesh.n_cells(); ++cell) {
+  const Index n_different = mesh.has_equal_boxes() ? std::min(mesh.n_cells(), 1U) : mesh.n_cells();
+  for (Index cell = 0; is_easy && cell < n_different; ++cell) {
     const double *widths = mesh.shapes.widths(cell);
     is_easy =
         widths != nullptr && *std::max_element(widths, widths + mesh.dim) <

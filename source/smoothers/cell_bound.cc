@@ -78,9 +78,9 @@ std::optional<CellFactors> common_factors(const MatrixFreeOperator<Number> &matr
   if (!traits.scalar_diffusion_reaction || !matrix.form().boundary.empty() ||
       std::any_of(coefficients.begin(), coefficients.end(),
                   [](const auto &entry) { return entry.by_point != nullptr; }) ||
-      std::any_of(batches.begin(), batches.end(), [](const Batch &batch) {
-        return !is_box(batch.geometry) || batch.ties != Ties::none;
-      }))
+      std::any_of(batches.begin(), batches.end(),
+                  [](const Batch &batch) { return batch.ties != Ties::none; }) ||
+      !space.mesh->has_equal_boxes())
     return std::nullopt;
 
   const auto physics_of = [&](const Index cell) {
@@ -89,10 +89,12 @@ std::optional<CellFactors> common_factors(const MatrixFreeOperator<Number> &matr
   };
   const double *widths = space.mesh->shapes.widths(0);
   const auto [diffusion, reaction] = physics_of(0);
-  for (Index cell = 0; cell < space.mesh->n_cells(); ++cell) {
+  const bool varies = std::any_of(coefficients.begin(), coefficients.end(), [](const auto &entry) {
+    return entry.varies != CoefficientEntry<Number>::Varies::never;
+  });
+  for (Index cell = 0; cell < (varies ? space.mesh->n_cells() : 1); ++cell) {
     const auto [a, c] = physics_of(cell);
-    if (!(a >= 0 && c >= 0 && a + c > 0 && is_near(a * reaction, c * diffusion) &&
-          std::equal(widths, widths + space.dim(), space.mesh->shapes.widths(cell), is_near)))
+    if (!(a >= 0 && c >= 0 && a + c > 0 && is_near(a * reaction, c * diffusion)))
       return std::nullopt;
   }
   CellFactors factors{};
