@@ -5,7 +5,7 @@
 #include "mesh/boundary.h"
 #include "mesh/tree.h"
 
-#include <deal.II/distributed/tria_base.h>
+#include <deal.II/distributed/shared_tria.h>
 
 #include <deal.II/dofs/dof_accessor.h>
 #include <deal.II/dofs/dof_handler.h>
@@ -28,7 +28,8 @@ class CellSelection
 public:
   CellSelection(const dealii::DoFHandler<dim> &dof_handler, const std::optional<unsigned int> level)
       : dof_handler(dof_handler), level(level),
-        has_empty_elements(dof_handler.get_fe_collection().size() > 1)
+        has_empty_elements(dof_handler.get_fe_collection().size() > 1),
+        shared(dynamic_cast<const dealii::parallel::shared::Triangulation<dim> *>(&mesh()))
   {
     if (!level)
       return;
@@ -40,6 +41,7 @@ public:
 
   const dealii::Triangulation<dim> &mesh() const { return dof_handler.get_triangulation(); }
   bool may_have_empty_cells() const { return has_empty_elements; }
+  bool is_shared() const { return shared != nullptr; }
   bool is_level() const { return level.has_value(); }
   GlobalIndex n_dofs() const { return level ? dof_handler.n_dofs(*level) : dof_handler.n_dofs(); }
 
@@ -57,16 +59,30 @@ public:
       cell->get_dof_indices(names);
   }
 
-  /// The same on all ranks, for a cell that is not artificial.
-  GlobalIndex name_of(const CellIterator<dim> &cell) const
+  /// Whether the next two can take the cell. A shared mesh may leave a periodic neighbour
+  /// artificial, but knows it all the same.
+  bool knows(const CellIterator<dim> &cell) const
   {
-    return level ? cell->global_level_cell_index() : cell->global_active_cell_index();
+    return level ? cell->level_subdomain_id() != dealii::numbers::artificial_subdomain_id
+                 : !cell->is_artificial() || (shared != nullptr && !has_empty_elements);
   }
 
-  /// For such a cell; `n_ranks` is the size of the mesh's communicator.
+  /// The same on all ranks.
+  GlobalIndex name_of(const CellIterator<dim> &cell) const
+  {
+    return level               ? cell->global_level_cell_index()
+           : shared != nullptr ? cell->active_cell_index()
+                               : cell->global_active_cell_index();
+  }
+
+  /// `n_ranks` is the size of the mesh's communicator.
   int rank_of(const CellIterator<dim> &cell, const int n_ranks) const
   {
-    return n_ranks == 1 ? 0 : int(level ? cell->level_subdomain_id() : cell->subdomain_id());
+    if (n_ranks == 1)
+      return 0;
+    return int(level                   ? cell->level_subdomain_id()
+               : cell->is_artificial() ? shared->get_true_subdomain_ids_of_cells()[index_of(cell)]
+                                       : cell->subdomain_id());
   }
 
   /// Where users keep a cell's data.
@@ -179,5 +195,6 @@ private:
   const dealii::DoFHandler<dim> &dof_handler;
   std::optional<unsigned int> level;
   bool has_empty_elements;
+  const dealii::parallel::shared::Triangulation<dim> *shared;
 };
 } // namespace lobatto::internal

@@ -94,8 +94,11 @@ Numbering read_continuous_dofs(const dealii::DoFHandler<dim> &dof_handler, const
         });
     lists.finish();
 
+    // On a shared mesh, the DoFs beyond a periodic face may not count as relevant.
     reinit_constraints(constraints, cells.owned_dofs(),
-                       dealii::DoFTools::extract_locally_relevant_dofs(dof_handler));
+                       cells.is_shared()
+                           ? dealii::complete_index_set(cells.n_dofs())
+                           : dealii::DoFTools::extract_locally_relevant_dofs(dof_handler));
     dealii::DoFTools::make_hanging_node_constraints(dof_handler, constraints);
     dealii::DoFTools::make_periodicity_constraints<dim, dim>(periodic_pairs(dof_handler),
                                                              constraints);

@@ -59,6 +59,9 @@ private:
   void add_neighbour(const Own &own, const Own &other, const bool is_periodic)
   {
     if (cells.is_selected(other.cell)) {
+      require(cells.knows(other.cell),
+              "A discontinuous space needs the cells beyond periodic faces, but one is artificial. "
+              "Build the triangulation without artificial cells.");
       if (!cells.is_empty(other.cell))
         add_pair(own, other, is_periodic);
       return;

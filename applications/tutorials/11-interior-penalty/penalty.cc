@@ -79,14 +79,15 @@ int main(int argc, char **argv)
 
   for (unsigned int cycle = 1; cycle <= 6; ++cycle) {
     if (cycle > 1) {
-      // By the jumps of the flux. Each side's conductivity is taken at its cell's centre.
+      // By the jumps of the flux, which are those of the gradient of a u.
       Vector<float> indicators(mesh.n_active_cells());
       Vector<double> scaled(solution.size()), local(dof_handler.get_fe().n_dofs_per_cell());
       for (const auto &cell : dof_handler.active_cell_iterators()) {
         cell->get_dof_values(solution, local);
         cell->set_dof_values(local *= conductivity(cell->center()), scaled);
       }
-      KellyErrorEstimator<2>::estimate(mapping, dof_handler, QGauss<1>(4), {}, scaled, indicators);
+      KellyErrorEstimator<2>::estimate(mapping, dof_handler, QGauss<1>(4), {}, scaled, indicators,
+                                       {}, nullptr, 1, mesh.locally_owned_subdomain());
       Utilities::MPI::sum(indicators, MPI_COMM_WORLD, indicators);
       for (const auto &cell : mesh.active_cell_iterators())
         if (indicators[cell->active_cell_index()] > 1e-3)
