@@ -216,3 +216,28 @@ struct ClampAndSwap
     b = clamped;
   }
 };
+
+/// Stands for a dual number. The calls below compile only if no overload takes their constants for
+/// integers, which the emulated tests try with the GPU's compiler too.
+struct NeverFromInteger
+{
+  NeverFromInteger(double /*value*/) {}
+  NeverFromInteger(int) = delete;
+  friend NeverFromInteger pow(const NeverFromInteger &a, const NeverFromInteger & /*b*/)
+  {
+    return a;
+  }
+  friend NeverFromInteger fmin(const NeverFromInteger &a, const NeverFromInteger & /*b*/)
+  {
+    return a;
+  }
+  friend NeverFromInteger fmax(const NeverFromInteger &a, const NeverFromInteger & /*b*/)
+  {
+    return a;
+  }
+};
+
+inline NeverFromInteger with_fractions(const NeverFromInteger &x)
+{
+  return fmax(0.5, fmin(pow(pow(0.5, x), 0.75), 0.5F));
+}

@@ -4,7 +4,8 @@
 
 #ifdef __CUDACC_RTC__
 // A point function may mix float and double arguments, as in pow(u, 0.5). The host's library takes
-// those, and NVRTC's built-in overloads are ambiguous.
+// those, and NVRTC's built-in overloads are ambiguous. The integer's type is deduced, since a plain
+// int would also take the 0.5 beside a dual number.
 #define LOBATTO_MIXED_ARGUMENTS(function)                                                          \
   inline double function(const float x, const double y)                                            \
   {                                                                                                \
@@ -14,13 +15,13 @@
   {                                                                                                \
     return function(x, double(y));                                                                 \
   }                                                                                                \
-  template <typename Number>                                                                       \
-  inline Number function(const int x, const Number y)                                              \
+  template <typename Number, typename Integer, typename = decltype(Integer() % 2)>                 \
+  inline Number function(const Integer x, const Number y)                                          \
   {                                                                                                \
     return function(Number(x), y);                                                                 \
   }                                                                                                \
-  template <typename Number>                                                                       \
-  inline Number function(const Number x, const int y)                                              \
+  template <typename Number, typename Integer, typename = decltype(Integer() % 2)>                 \
+  inline Number function(const Number x, const Integer y)                                          \
   {                                                                                                \
     return function(x, Number(y));                                                                 \
   }
