@@ -35,6 +35,57 @@ void jacobian_in(const double *coefficients, const double *xi, double *columns)
     columns[i] = sum;
   }
 }
+
+/// Moves the origin of the reference cell to `xi`. What the caller does not read costs nothing.
+template <int dim, typename Number>
+inline std::array<double, 24> moved_in(std::array<double, 24> c, const Number *xi)
+{
+#pragma GCC unroll 3
+  for (int d = dim - 1; d >= 0; --d) {
+#pragma GCC unroll 24
+    for (int i = 0; i < dim << dim; ++i)
+      if ((i / dim >> d & 1) == 0)
+        c[i] += xi[d] * c[i + (dim << d)];
+  }
+  return c;
+}
+
+template <int dim>
+void position_in(const std::array<double, 24> &coefficients, const double *xi, double *x)
+{
+  std::copy_n(moved_in<dim>(coefficients, xi).begin(), dim, x);
+}
+
+// J is a convex combination of the corners' Jacobians, so it stays regular if
+// each of those differs from the centre's by less than that can bear: ‖J_centre⁻¹ J - I‖ < 1.
+template <int dim>
+bool is_clearly_positive_in(const std::array<double, 24> &coefficients)
+{
+  constexpr std::array<double, 3> centre = {{0.5, 0.5, 0.5}};
+  std::array<double, 9> columns{}, adjugate{};
+  jacobian_in<dim>(coefficients.data(), centre.data(), columns.data());
+  const double determinant = adjugate_in<dim>(columns.data(), adjugate.data());
+  bool holds = true;
+#pragma GCC unroll 8
+  for (int v = 0; v < 1 << dim; ++v) {
+    const std::array<int, 3> corner = {{v & 1, v >> 1 & 1, v >> 2}};
+    const std::array<double, 24> there = moved_in<dim>(coefficients, corner.data());
+#pragma GCC unroll 3
+    for (int d = 0; d < dim; ++d) {
+      double row_sum = 0;
+#pragma GCC unroll 3
+      for (int k = 0; k < dim; ++k) {
+        double entry = d == k ? -determinant : 0;
+#pragma GCC unroll 3
+        for (int e = 0; e < dim; ++e)
+          entry += adjugate[d * dim + e] * there[(dim << k) + e];
+        row_sum += std::abs(entry);
+      }
+      holds = holds && row_sum < determinant;
+    }
+  }
+  return holds;
+}
 } // namespace
 
 double largest_component(const double *vector, const int dim)
@@ -93,25 +144,14 @@ double MultilinearMap::edge_length(const int axis) const
 
 MultilinearMap MultilinearMap::from(const std::array<int, 3> &corner) const
 {
-  MultilinearMap moved = *this;
-  for (int d = 0; d < dim; ++d)
-    for (int m = 0; m < 1 << dim; ++m)
-      for (int e = 0; (m >> d & 1) == 0 && e < dim; ++e)
-        moved(m, e) += corner[d] * moved(m + (1 << d), e);
-  return moved;
+  return {dim, (dim == 3   ? moved_in<3, int>
+                : dim == 2 ? moved_in<2, int>
+                           : moved_in<1, int>)(coefficients, corner.data())};
 }
 
 void MultilinearMap::position(const double *xi, double *x) const
 {
-  for (int e = 0; e < dim; ++e) {
-    std::array<double, 8> partial{};
-    for (int m = 0; m < 1 << dim; ++m)
-      partial[m] = (*this)(m, e);
-    for (int d = dim - 1; d >= 0; --d)
-      for (int m = 0; m < 1 << d; ++m)
-        partial[m] += xi[d] * partial[m + (1 << d)];
-    x[e] = partial[0];
-  }
+  (dim == 3 ? position_in<3> : dim == 2 ? position_in<2> : position_in<1>)(coefficients, xi, x);
 }
 
 void MultilinearMap::jacobian(const double *xi, double *columns) const
@@ -128,26 +168,10 @@ double adjugate_of_columns(const int dim, const double *columns, double *adjugat
                      : adjugate_in<1>)(columns, adjugate);
 }
 
-// J is a convex combination of the corners' Jacobians, so it stays regular if
-// each of those differs from the centre's by less than that can bear: ‖J_centre⁻¹ J - I‖ < 1.
 bool MultilinearMap::is_clearly_positive() const
 {
-  std::array<double, 9> columns{}, adjugate{};
-  jacobian(std::array<double, 3>{{0.5, 0.5, 0.5}}.data(), columns.data());
-  const double determinant = adjugate_of_columns(dim, columns.data(), adjugate.data());
-  for (int v = 0; v < 1 << dim; ++v) {
-    jacobian(std::array<double, 3>{{double(v & 1), double(v >> 1 & 1), double(v >> 2)}}.data(),
-             columns.data());
-    for (int d = 0; d < dim; ++d) {
-      double row_sum = 0;
-      for (int k = 0; k < dim; ++k)
-        row_sum +=
-            std::abs(std::inner_product(&adjugate[Size(d) * dim], &adjugate[Size(d) * dim] + dim,
-                                        &columns[Size(k) * dim], d == k ? -determinant : 0.));
-      if (!(row_sum < determinant))
-        return false;
-    }
-  }
-  return true;
+  return (dim == 3   ? is_clearly_positive_in<3>
+          : dim == 2 ? is_clearly_positive_in<2>
+                     : is_clearly_positive_in<1>)(coefficients);
 }
 } // namespace lobatto::internal

@@ -64,25 +64,25 @@ std::optional<MultilinearMap> common_map(const CellShapes &shapes, const Index f
     shapes.map(cell).position(corner.data(), &vertices[Size(v) * dim]);
   }
   MultilinearMap map = MultilinearMap::through(dim, vertices.data());
-  std::array<double, 8> tolerances{};
+  MultilinearMap tolerances{dim};
   for (int m = 1; m < 1 << dim; ++m) {
+    double tolerance = HUGE_VAL;
     for (int e = 0; e < dim; ++e)
       map(m, e) /= power(side, (m & 1) + (m >> 1 & 1) + (m >> 2));
-    tolerances[m] = HUGE_VAL;
     for (int d = 0; d < dim; ++d)
       if ((m >> d & 1) != 0)
-        tolerances[m] =
-            std::min(tolerances[m], geometric_round_off * largest_component(&map(1 << d, 0), dim));
+        tolerance =
+            std::min(tolerance, geometric_round_off * largest_component(&map(1 << d, 0), dim));
+    std::fill_n(&tolerances(m, 0), dim, tolerance);
   }
   for (int k = 0; k < power(side, dim); ++k) {
     const MultilinearMap own = shapes.map(first + k),
                          expected =
                              map.from({{position_in_brick(dim, 0, k), position_in_brick(dim, 1, k),
                                         position_in_brick(dim, 2, k)}});
-    for (int m = 1; m < 1 << dim; ++m)
-      for (int e = 0; e < dim; ++e)
-        if (!(std::abs(own(m, e) - expected(m, e)) <= tolerances[m]))
-          return std::nullopt;
+    for (int i = dim; i < dim << dim; ++i)
+      if (!(std::abs(own.coefficients[i] - expected.coefficients[i]) <= tolerances.coefficients[i]))
+        return std::nullopt;
   }
   return map;
 }
