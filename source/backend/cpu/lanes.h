@@ -6,6 +6,7 @@
 #include "backend/cpu/simd.h"
 #include "backend/portable/kernel_arguments.h"
 
+#include <cstddef>
 #include <utility>
 
 namespace lobatto::internal::LOBATTO_ISA
@@ -130,11 +131,16 @@ struct LaneRows
       starts[lane] = start(lane < n_lanes ? lane : 0);
   }
 
+  /// It counts on elements that are mostly evenly spaced, and fetches the next ones too.
   void gather(const Number *source, Pack<Number> *nodes) const
   {
     const Number *rows[lanes];
-    for (Index lane = 0; lane < lanes; ++lane)
+    const std::ptrdiff_t ahead = lanes * (std::ptrdiff_t(starts[1]) - std::ptrdiff_t(starts[0]));
+    for (Index lane = 0; lane < lanes; ++lane) {
       rows[lane] = source + starts[lane];
+      for (Size i = 0; i < n; i += 64 / sizeof(Number))
+        __builtin_prefetch(rows[lane] + ahead + i, 0, 2);
+    }
     read_rows(rows, n, nodes);
   }
 
