@@ -35,7 +35,10 @@ unsigned int periodic_vertex([[maybe_unused]] const Cell &cell,
                              const Orientation orientation)
 {
 #if DEAL_II_VERSION_GTE(9, 6, 0)
-  return cell->reference_cell().standard_to_real_face_vertex(vertex, face, orientation);
+  unsigned int image = 0;
+  while (cell->reference_cell().standard_to_real_face_vertex(image, face, orientation) != vertex)
+    ++image;
+  return image;
 #else
   if constexpr (dim == 3)
     return dealii::GeometryInfo<3>::real_to_standard_face_vertex(vertex, orientation[0],
