@@ -39,7 +39,8 @@ public:
   {
   }
 
-  /// Turns values and reference gradients at point k into what is tested against them.
+  /// Turns values and reference gradients at point k into what is tested against them. A line's
+  /// points must come in order, from 0.
   LOBATTO_INLINE void apply(const int k, Channels &channels)
   {
     if constexpr (Form::diffusion) {
