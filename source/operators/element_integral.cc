@@ -13,6 +13,11 @@ ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
 {
   set_coefficients(coefficients);
   may_vary_by_point = coefficients.empty() || !by_point.empty();
+  for (Size k = 0; k < views.size(); ++k)
+    if (views[k].per_point)
+      point_inputs |= 1U << k;
+    else if (coefficients[k].varies == CoefficientEntry<Number>::Varies::never)
+      constant_inputs |= 1U << k;
 }
 
 template <typename Number>
@@ -73,7 +78,9 @@ ElementSpec ElementIntegral<Number>::spec(const Size batch, const ElementTask ta
           geometries[batch]->degree,
           may_vary_by_point,
           {},
-          elements->is_consecutive()};
+          elements->is_consecutive(),
+          constant_inputs,
+          point_inputs};
 }
 
 template <typename Number>

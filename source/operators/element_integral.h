@@ -19,8 +19,8 @@ public:
                   const std::vector<CoefficientEntry<Number>> &coefficients,
                   bool integrated = true);
 
-  /// Allocates only for many coefficients, or for those that vary by cell. They may vary by point
-  /// only if the first ones did, or were none.
+  /// Allocates only for many coefficients, or for those that vary by cell. They must vary as
+  /// the first ones did, unless those were none.
   void set_coefficients(const std::vector<CoefficientEntry<Number>> &coefficients);
 
   Size n_batches() const { return elements->order.batches.size(); }
@@ -75,6 +75,7 @@ private:
   std::map<std::pair<Size, ElementTask>, Launcher<ElementWork, Number>> launchers;
 
   bool may_vary_by_point;
+  unsigned int constant_inputs = 0, point_inputs = 0;
   std::vector<CoefficientView<Number>> views;
   Buffer<CoefficientView<Number>> far_views;
   // What the views point to.

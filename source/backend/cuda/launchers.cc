@@ -133,9 +133,13 @@ struct ElementPlan
                                            text(block, one_buffer)};
     if (k > 1 || diagonal)
       parameters.push_back(diagonal ? part(basis, 0, 0, 1, 0) : sweeps(basis));
+    // Other kernels gain too little to be compiled for each way in which their inputs vary.
+    const bool knows_inputs = spec.by_point && !diffusion && !diagonal && traits.n_inputs > 2;
     parameters.push_back(
         instantiation_name("PointForm", {enum_text(spec.geometry), text(spec.mapping_degree),
-                                         text(diffusion), text(spec.by_point || diagonal)}));
+                                         text(diffusion), text(spec.by_point || diagonal),
+                                         text(knows_inputs ? int(spec.constant_inputs) : 0),
+                                         text(knows_inputs ? int(spec.point_inputs) : 0)}));
     if (k > 1)
       parameters.insert(parameters.end(),
                         {text(spec.block.whole_side), text(row_length), text(spec.block.one_map),

@@ -75,14 +75,28 @@ private:
 
 /// What a kernel is told of the data at its points. With `diffusion` the physics is scalar
 /// diffusion, and the frames offer no more than that needs. Without `by_point`, coefficients are
-/// constant on each cell.
-template <Geometry kind_, int degree_, bool diffusion_, bool by_point_>
+/// constant on each cell. The two sets of bits are those of `ElementSpec`.
+template <Geometry kind_, int degree_, bool diffusion_, bool by_point_, int constant_inputs,
+          int point_inputs>
 struct PointForm
 {
   static constexpr Geometry kind = kind_;
   static constexpr int degree = degree_;
   static constexpr bool diffusion = diffusion_, by_point = by_point_;
   static constexpr bool is_streamed = kind == Geometry::curved || kind == Geometry::metric;
+
+  /// With what is known of it as constants, which saves a kernel's tests and registers.
+  template <typename Number>
+  static LOBATTO_INLINE CoefficientView<Number> input(const ElementWork<Number> &work, const int i,
+                                                      const Size n_points)
+  {
+    CoefficientView<Number> view = work.input(i, n_points);
+    if (i < n_near_inputs && (constant_inputs >> i & 1) != 0)
+      view = {nullptr, view.constant, false, 0};
+    if (i < n_near_inputs && (point_inputs >> i & 1) != 0)
+      view.per_point = true;
+    return view;
+  }
 };
 
 /// For an element of `n_cells` that have their own geometry.

@@ -7,10 +7,10 @@
 namespace lobatto::internal
 {
 /// For scalar physics on several components.
-template <typename Number>
+template <typename Function, typename Number>
 LOBATTO_INLINE Index component_of(const ElementWork<Number> &work)
 {
-  return work.first_component + blockIdx.y;
+  return Function::n_components > 1 ? 0 : work.first_component + blockIdx.y;
 }
 
 /// The point function along a cell's line of points. For diffusion the frame stands in for it.
@@ -19,10 +19,6 @@ class PointLine
 {
   static constexpr int n_components = Function::n_components;
   static constexpr int n_lines = power(q, dim - 1);
-  static constexpr int n_inputs = Point<Function, dim, Number>::n_inputs;
-  /// A division or a logarithm branches, and no load moves above that by itself.
-  static constexpr bool reads_ahead =
-      Form::by_point && !Form::diffusion && n_inputs > 2 && n_inputs <= n_near_inputs;
 
 public:
   /// [component][value, then gradient]
@@ -39,8 +35,7 @@ public:
   {
   }
 
-  /// Turns values and reference gradients at point k into what is tested against them. A line's
-  /// points must come in order, from 0.
+  /// Turns values and reference gradients at point k into what is tested against them.
   LOBATTO_INLINE void apply(const int k, Channels &channels)
   {
     if constexpr (Form::diffusion) {
@@ -100,8 +95,8 @@ public:
   {
     constexpr int first = Function::tests_value ? 0 : 1;
     constexpr int n_tested = (Function::tests_gradient ? 1 + dim : 1) - first;
-    Number *output =
-        work.point_output + component_of(work) * (n_components * n_tested) * work.point_stride;
+    Number *output = work.point_output +
+                     component_of<Function>(work) * (n_components * n_tested) * work.point_stride;
     LOBATTO_UNROLL
     for (int entry = 0; entry < n_components * n_tested; ++entry, output += work.point_stride) {
       LOBATTO_UNROLL
@@ -126,36 +121,19 @@ private:
   {
     if constexpr (!Form::by_point)
       return view.data != nullptr ? view.data[element] : view.constant;
-    const Size first =
-        component_of(work) * view.component_stride + (view.per_point ? position(0) : element);
-    const Number at_first = view.data != nullptr ? view.data[first] : view.constant;
+    const Size first = component_of<Function>(work) * view.component_stride +
+                       (view.per_point ? position(0) : element);
+    const Number at_first =
+        view.per_point || view.data != nullptr ? view.data[first] : view.constant;
     return k > 0 && view.per_point ? view.data[first + k * n_lines] : at_first;
-  }
-
-  /// Those that are constant on the cell stay from point 0.
-  LOBATTO_INLINE void read_inputs(const int k)
-  {
-    LOBATTO_UNROLL
-    for (int i = 0; i < n_inputs; ++i)
-      if (const CoefficientView<Number> &view = work.near_inputs[i]; k == 0)
-        inputs[i] = coefficient(view, 0);
-      else if (view.per_point)
-        inputs[i] = view.data[component_of(work) * view.component_stride + position(k)];
   }
 
   LOBATTO_INLINE void evaluate(const int k, Channels &channels)
   {
     enter_point(k);
     Point<Function, dim, Number> point{};
-    if constexpr (reads_ahead) {
-      if (k == 0)
-        read_inputs(0);
-      point.read([&](const int i) { return inputs[i]; }, work.time);
-      if (k + 1 < q)
-        read_inputs(k + 1);
-    } else
-      point.read([&](const int i) { return coefficient(work.input(i, n_lines * q), k); },
-                 work.time);
+    point.read([&](const int i) { return coefficient(Form::input(work, i, n_lines * q), k); },
+               work.time);
     LOBATTO_UNROLL
     for (int c = 0; c < n_components; ++c) {
       if constexpr (Function::reads_value)
@@ -181,7 +159,6 @@ private:
   AnyFrame frame;
   int first_point, line;
   Number line_weight;
-  Number inputs[reads_ahead ? n_inputs : 1];
 };
 
 template <typename Function, typename Form, int dim, int q, typename Number, typename AnyFrame>
@@ -199,8 +176,8 @@ LOBATTO_INLINE void prefetch_coefficients(const Layout &thread, const ElementWor
 {
   constexpr int n_inputs = Point<Function, Layout::dim, Number>::n_inputs;
   for (int i = 0; Form::by_point && i < n_inputs && i < n_near_inputs; ++i)
-    if (const CoefficientView<Number> &view = work.near_inputs[i]; view.per_point)
-      prefetch(view.data + component_of(work) * view.component_stride +
+    if (const CoefficientView<Number> view = Form::input(work, i, n_points); view.per_point)
+      prefetch(view.data + component_of<Function>(work) * view.component_stride +
                    Size(thread.element) * n_points,
                n_points, thread.a + Layout::side * thread.b, Layout::per_element);
 }
