@@ -149,4 +149,16 @@ MultilinearMap CellShapes::map(const Index cell) const
       std::copy_n(widths(cell) + Size(1 + d) * dim, dim, &map(1 << d, 0));
   return map;
 }
+
+bool CellShapes::are_equal_boxes(const Index first, const Index count, const double tolerance) const
+{
+  const auto is_near = [&](const double a, const double b) {
+    return std::abs(a - b) <= tolerance * b;
+  };
+  for (Index cell = first; cell < first + count; ++cell)
+    if (const double *own = widths(cell);
+        own == nullptr || !std::equal(own, own + dim, widths(first), is_near))
+      return false;
+  return true;
+}
 } // namespace lobatto::internal

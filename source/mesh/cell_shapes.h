@@ -63,6 +63,9 @@ public:
     return is_box(kind(cell)) ? origin(cell) + dim : nullptr;
   }
 
+  /// Whether so many cells from `first` on are boxes with its widths, within a relative tolerance.
+  bool are_equal_boxes(Index first, Index count, double tolerance) const;
+
   /// The support points of a curved cell, or its Jacobians and then its positions.
   const double *curvature(const Index cell) const { return origin(cell) + (dim << dim); }
 

@@ -64,18 +64,8 @@ double Mesh::volume_at_centre(const Index cell) const
 bool Mesh::has_equal_boxes() const
 {
   const std::lock_guard lock(mutex);
-  if (!boxes_are_equal) {
-    const auto is_like_first = [&](const Index cell) {
-      const double *widths = shapes.widths(cell);
-      return widths != nullptr &&
-             std::equal(widths, widths + dim, shapes.widths(0),
-                        [](const double a, const double b) { return std::abs(a - b) <= 1e-6 * b; });
-    };
-    Index cell = 0;
-    while (cell < n_cells() && is_like_first(cell))
-      ++cell;
-    boxes_are_equal = cell == n_cells();
-  }
+  if (!boxes_are_equal)
+    boxes_are_equal = shapes.are_equal_boxes(0, n_cells(), 1e-6);
   return *boxes_are_equal;
 }
 

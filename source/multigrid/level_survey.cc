@@ -56,11 +56,8 @@ bool is_plainly_easy(const MatrixFreeOperator<Number> &matrix)
   if (!matrix.traits().tests_gradient)
     return true;
   const Mesh &mesh = *matrix.space->mesh;
-  const auto &coefficients = matrix.form().cells.coefficients;
-  bool is_easy = matrix.traits().scalar_diffusion_reaction &&
-                 std::all_of(coefficients.begin(), coefficients.end(), [](const auto &entry) {
-                   return entry.varies == CoefficientEntry<Number>::Varies::never;
-                 });
+  bool is_easy =
+      matrix.traits().scalar_diffusion_reaction && matrix.form().cells.has_constant_coefficients();
   const Index n_different = mesh.has_equal_boxes() ? std::min(mesh.n_cells(), 1U) : mesh.n_cells();
   for (Index cell = 0; is_easy && cell < n_different; ++cell) {
     const double *widths = mesh.shapes.widths(cell);

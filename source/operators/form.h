@@ -53,6 +53,13 @@ struct CellIntegrand
   /// All its inputs.
   std::vector<CoefficientEntry<Number>> coefficients;
   double time = 0;
+
+  bool has_constant_coefficients() const
+  {
+    return std::all_of(coefficients.begin(), coefficients.end(), [](const auto &entry) {
+      return entry.varies == CoefficientEntry<Number>::Varies::never;
+    });
+  }
 };
 
 /// A point function on the reference faces of some boundary faces. Its first coefficient has the

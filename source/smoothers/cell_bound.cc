@@ -89,9 +89,7 @@ std::optional<CellFactors> common_factors(const MatrixFreeOperator<Number> &matr
   };
   const double *widths = space.mesh->shapes.widths(0);
   const auto [diffusion, reaction] = physics_of(0);
-  const bool varies = std::any_of(coefficients.begin(), coefficients.end(), [](const auto &entry) {
-    return entry.varies != CoefficientEntry<Number>::Varies::never;
-  });
+  const bool varies = !matrix.form().cells.has_constant_coefficients();
   for (Index cell = 0; cell < (varies ? space.mesh->n_cells() : 1); ++cell) {
     const auto [a, c] = physics_of(cell);
     if (!(a >= 0 && c >= 0 && a + c > 0 && is_near(a * reaction, c * diffusion)))

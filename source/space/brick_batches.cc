@@ -38,16 +38,6 @@ std::optional<ElementKind> common_kind(const ElementKind *cells, const Index n_c
   return kind;
 }
 
-bool are_equal_boxes(const CellShapes &shapes, const Index first, const Index n_cells)
-{
-  const double *expected = shapes.widths(first);
-  for (Index cell = first; cell < first + n_cells; ++cell)
-    for (int d = 0; d < shapes.dimension(); ++d)
-      if (!(std::abs(shapes.widths(cell)[d] - expected[d]) < 2 * geometric_round_off * expected[d]))
-        return false;
-  return true;
-}
-
 /// The map through the brick's corners, in units of its cells, if it is theirs too.
 std::optional<MultilinearMap> common_map(const CellShapes &shapes, const Index first,
                                          const BrickGroup &group)
@@ -116,8 +106,9 @@ void sort_bricks(const Mesh &mesh, const int degree, const BrickGroup &group,
       continue;
     const std::optional<MultilinearMap> map =
         is_box(kind->geometry) ? std::nullopt : common_map(mesh.shapes, first, group);
-    const bool one_map =
-        is_box(kind->geometry) ? are_equal_boxes(mesh.shapes, first, n_cells) : map.has_value();
+    const bool one_map = is_box(kind->geometry)
+                             ? mesh.shapes.are_equal_boxes(first, n_cells, 2 * geometric_round_off)
+                             : map.has_value();
     BrickBatch &batch = batch_like(
         {{*kind}, group_number, one_map, !hanging.empty() && hanging[brick].entities != 0},
         batches);
