@@ -152,8 +152,7 @@ void MatrixFreeOperator<Number>::multiply(Number *dst, const Number *x)
 {
   space->require_current();
   if (!space->is_discontinuous())
-    for_each(space->backend(), summed->size(),
-             StartSums<Number>{summed->view(), dst, x, space->restriction.is_constrained.data()});
+    summed->start(space->restriction, dst, x);
   sum_products(false, x, {0, dst, halo->sums(dst), {}});
 }
 

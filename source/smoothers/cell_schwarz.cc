@@ -90,9 +90,7 @@ public:
 
   const Number *multiply_core(Number *x) override
   {
-    for_each(backend, summed->size(),
-             StartSums<Number>{summed->view(), result.data(), x,
-                               space.restriction.is_constrained.data()});
+    summed->start(space.restriction, result.data(), x);
     halo->overlap(x, result.data(), [&](const Part part) {
       Destination<Number> destination{0, result.data(), halo->sums(result.data()), {}};
       for (Size batch = 0; batch < launchers.size(); ++batch)

@@ -20,6 +20,10 @@ public:
     return {listed.data(), static_cast<Index>(listed.size()), first_of_rest};
   }
 
+  /// Readies `sums` for a product: see `StartSums`.
+  template <typename Number>
+  void start(const Restriction &restriction, Number *sums, const Number *x) const;
+
 private:
   Buffer<Index> listed;
   Index first_of_rest, n_rest, lowest_position;

@@ -54,6 +54,7 @@ public:
         for (int a = 0; a < n; ++a, ++node)
           (brick.on_shell(a, b, layer) ? shell_nodes[brick.shell_position(a, b, layer)]
                                        : inner_nodes[brick.inner_position(a, b, layer)]) = node;
+    divide_shell(brick);
   }
 
   /// Takes the launch's lists from `first_list` on. Spare lanes repeat that one.
@@ -65,6 +66,8 @@ public:
       shells[lane] = shell_of(first + (lane < n_lanes ? lane : 0));
       inners[lane] = first_inner_of(first + (lane < n_lanes ? lane : 0));
     }
+    for (Size k = 0; k < n_runs; ++k)
+      runs[k].is_consecutive = is_consecutive(runs[k].start);
   }
 
   /// It counts on bricks that are mostly consecutive.
@@ -93,19 +96,28 @@ public:
       own_shells[lane] = shells[lane];
       own_inners[lane] = source.owned + inners[lane];
     }
-    for (Size i = 0, n = n_shell; i < n; ++i)
-      nodes[shell_nodes[i]] = from_lanes<Number>(
-          [&](const Size lane) { return read_entry(source, own_shells[lane][i]); },
-          LaneNumbers<Number>());
-    for_each_inner_run([&](const Size start) {
+    const auto gather_run = [&](const auto &row, const unsigned short *where) {
       Values run[lanes];
 #pragma GCC unroll 16
       for (Size lane = 0; lane < lanes; ++lane)
-        __builtin_memcpy(&run[lane], own_inners[lane] + start, sizeof(Values));
+        __builtin_memcpy(&run[lane], row(lane), sizeof(Values));
       transpose(run);
 #pragma GCC unroll 16
       for (Size i = 0; i < lanes; ++i)
-        nodes[inner_nodes[start + i]] = run[i];
+        nodes[where[i]] = run[i];
+    };
+    for_shell(
+        [&](const Size start, Size /*n_repeated*/) {
+          gather_run([&](const Size lane) { return source.owned + own_shells[lane][start]; },
+                     shell_nodes + start);
+        },
+        [&](const Size i) {
+          nodes[shell_nodes[i]] = from_lanes<Number>(
+              [&](const Size lane) { return read_entry(source, own_shells[lane][i]); },
+              LaneNumbers<Number>());
+        });
+    for_each_inner_run([&](const Size start) {
+      gather_run([&](const Size lane) { return own_inners[lane] + start; }, inner_nodes + start);
     });
   }
 
@@ -123,20 +135,33 @@ public:
           fused ? lane_of(spare, 0) + lane * n_inner : destination.exclusive + inners[lane];
     }
     const Size n_used = n_lanes;
-    for (Size i = 0, n = n_shell; i < n; ++i) {
-      const Number *values = lane_of(nodes + shell_nodes[i], 0);
+    for_shell(
+        [&](const Size start, const Size n_repeated) {
+          Values run[lanes];
+          for (Size i = 0; i < n_repeated; ++i)
+            nodes[shell_nodes[start + i]] = 0;
+          turn(nodes, shell_nodes + start, run);
 #pragma GCC unroll 16
-      for (Size lane = 0; lane < lanes; ++lane)
-        if (lane < n_used)
-          add_entry(destination, own_shells[lane][i], values[lane]);
-    }
+          for (Size lane = 0; lane < lanes; ++lane)
+            if (lane < n_used) {
+              Number *sums = destination.shared.owned + own_shells[lane][start];
+              Values old;
+              __builtin_memcpy(&old, sums, sizeof(Values));
+              run[lane] += old;
+              __builtin_memcpy(sums, &run[lane], sizeof(Values));
+            }
+        },
+        [&](const Size i) {
+          const Number *values = lane_of(nodes + shell_nodes[i], 0);
+#pragma GCC unroll 16
+          for (Size lane = 0; lane < lanes; ++lane)
+            if (lane < n_used)
+              add_entry(destination, own_shells[lane][i], values[lane]);
+        });
 
     for_each_inner_run([&](const Size start) {
       Values run[lanes];
-#pragma GCC unroll 16
-      for (Size i = 0; i < lanes; ++i)
-        run[i] = nodes[inner_nodes[start + i]];
-      transpose(run);
+      turn(nodes, inner_nodes + start, run);
 #pragma GCC unroll 16
       for (Size lane = 0; lane < lanes; ++lane)
         if (lane < n_used) {
@@ -151,6 +176,89 @@ public:
   }
 
 private:
+  /// `lanes` nodes inside a row of the shell. The first `n_repeated` are also in the run before.
+  struct ShellRun
+  {
+    unsigned short start, n_repeated;
+    bool is_consecutive;
+  };
+
+  /// Runs that overlap lie far apart in their list, since a load waits for a store that it
+  /// overlaps.
+  void divide_shell(const BrickLayout<dim> brick)
+  {
+    const Size covered = covered_by_squares<Number>(brick.n - 2);
+    bool in_run[max_shell] = {};
+    for (Size next = 0; next < covered; next += lanes) {
+      const Size offset = next + lanes <= covered ? next : covered - lanes;
+      const auto add_run = [&](const int a, const int b, const int layer) {
+        const Size start = brick.shell_position(a, b, layer) + offset;
+        runs[n_runs++] = {static_cast<unsigned short>(start),
+                          static_cast<unsigned short>(next - offset), false};
+        for (Size i = 0; i < lanes; ++i)
+          in_run[start + i] = true;
+      };
+      for (int layer = 0; layer < brick.n; ++layer) {
+        for (int b = 0; b < (dim == 3 ? brick.n : 1); ++b)
+          if (brick.on_shell(1, b, layer))
+            add_run(1, b, layer);
+        if (dim == 3 && !brick.on_shell(1, 1, layer)) {
+          add_run(0, 1, layer);
+          add_run(brick.n - 1, 1, layer);
+        }
+      }
+    }
+    for (Size i = 0; i < n_shell; ++i)
+      if (!in_run[i])
+        singles[n_singles++] = i;
+  }
+
+  /// Whether each lane's run names owned DoFs, one after the other.
+  LOBATTO_INLINE bool is_consecutive(const Size start) const
+  {
+    using Indices = typename Values::Indices;
+    Indices steps, gaps = {};
+    for (Size i = 0; i < lanes; ++i)
+      steps[i] = i;
+    Size end = 0;
+#pragma GCC unroll 16
+    for (Size lane = 0; lane < lanes; ++lane) {
+      const Index *given = shells[lane] + start;
+      Indices indices;
+      __builtin_memcpy(&indices, given, sizeof(Indices));
+      gaps |= (indices - given[0]) ^ steps;
+      end = end > given[0] + lanes ? end : given[0] + lanes;
+    }
+    Index any_gap = 0;
+    for (Size i = 0; i < lanes; ++i)
+      any_gap |= gaps[i];
+    return any_gap == 0 && end <= work.source.n_owned;
+  }
+
+  /// Calls `whole(start, n_repeated)` for consecutive runs, and `single(i)` for the other nodes.
+  template <typename Whole, typename Single>
+  LOBATTO_INLINE void for_shell(const Whole &whole, const Single &single) const
+  {
+    for (Size k = 0, n = n_runs; k < n; ++k)
+      if (const ShellRun run = runs[k]; run.is_consecutive)
+        whole(run.start, run.n_repeated);
+      else
+        for (Size i = run.n_repeated; i < lanes; ++i)
+          single(run.start + i);
+    for (Size k = 0, n = n_singles; k < n; ++k)
+      single(singles[k]);
+  }
+
+  /// Each lane's values at `lanes` nodes.
+  static LOBATTO_INLINE void turn(const Values *nodes, const unsigned short *where,
+                                  Values (&run)[lanes])
+  {
+#pragma GCC unroll 16
+    for (Size i = 0; i < lanes; ++i)
+      run[i] = nodes[where[i]];
+    transpose(run);
+  }
+
   Size list_in_group(const Size list) const
   {
     return work.bricks.list(Index(list), work.lists.n_components);
@@ -175,11 +283,16 @@ private:
   }
 
   static constexpr int max_side = 17, max_inner = power(max_side - 2, dim);
+  static constexpr int max_shell = power(max_side, dim) - max_inner;
 
   const KroneckerWork<Number> &work;
   Size n_lists, n_inner, n_shell;
   /// Where the shell's nodes are in the arrays, and the inner ones, each in their order.
-  unsigned short inner_nodes[max_inner], shell_nodes[power(max_side, dim) - max_inner];
+  unsigned short inner_nodes[max_inner], shell_nodes[max_shell];
+  /// The shell is divided into these.
+  ShellRun runs[2 * max_shell / lanes + 1];
+  unsigned short singles[max_shell];
+  Size n_runs = 0, n_singles = 0;
 
   Size first = 0, n_lanes = 0;
   const Index *shells[lanes] = {};

@@ -68,17 +68,26 @@ LOBATTO_INLINE void transpose(Pack<Number> (&packs)[Pack<Number>::lanes])
   }
 }
 
+/// How many entries of a row are moved in squares. The last square overlaps the one before, which
+/// does not pay for a single entry.
+template <typename Number>
+LOBATTO_INLINE Size covered_by_squares(const Size n)
+{
+  constexpr Size lanes = Pack<Number>::lanes;
+  return n < lanes ? 0 : n % lanes == 1 ? n - 1 : n;
+}
+
 /// Lane l of `nodes[i]` becomes `rows[l][i]`.
 template <typename Number>
 [[gnu::flatten]] void read_rows(const Number *const (&rows)[Pack<Number>::lanes], const Size n,
                                 Pack<Number> *nodes)
 {
   constexpr Size lanes = Pack<Number>::lanes;
-  for (Size i = 0; n < lanes && i < n; ++i)
+  const Size covered = covered_by_squares<Number>(n);
+  for (Size i = covered; i < n; ++i)
     nodes[i] =
         from_lanes<Number>([&](const Size lane) { return rows[lane][i]; }, LaneNumbers<Number>());
-  // The last square overlaps the one before.
-  for (Size next = 0; n >= lanes && next < n; next += lanes) {
+  for (Size next = 0; next < covered; next += lanes) {
     const Size first = next + lanes <= n ? next : n - lanes;
     Pack<Number> square[lanes];
 #pragma GCC unroll 16
@@ -97,13 +106,12 @@ template <typename Number>
                                  const Size n, Pack<Number> *nodes)
 {
   constexpr Size lanes = Pack<Number>::lanes;
-  if (n < lanes || n_lanes < lanes) {
+  const Size covered = n_lanes < lanes ? 0 : covered_by_squares<Number>(n);
+  for (Size i = covered; i < n; ++i)
+#pragma GCC unroll 16
     for (Index lane = 0; lane < n_lanes; ++lane)
-      for (Size i = 0; i < n; ++i)
-        rows[lane][i] = lane_of(nodes, lane)[i * lanes];
-    return;
-  }
-  for (Size next = 0; next < n; next += lanes) {
+      rows[lane][i] = lane_of(nodes, lane)[i * lanes];
+  for (Size next = 0; next < covered; next += lanes) {
     const Size first = next + lanes <= n ? next : n - lanes;
     Pack<Number> square[lanes];
 #pragma GCC unroll 16

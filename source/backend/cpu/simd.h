@@ -27,6 +27,7 @@ struct Pack
   static constexpr int bytes = vector_bytes(InstructionSet::LOBATTO_ISA);
   static constexpr int lanes = bytes / sizeof(Number);
   using Register [[gnu::vector_size(bytes)]] = Number;
+  using Indices [[gnu::vector_size(lanes * sizeof(Index))]] = Index;
 
   Pack() = default;
   LOBATTO_INLINE Pack(const Register all) : all(all) {}
