@@ -79,9 +79,8 @@ template <typename Number>
 struct CpuPenaltyKernel
 {
   PenaltySpec spec;
-  Sweep<Number> mass;
-  /// These four are those of `PenaltyMatrices`: both ends, each end alone, and back from both.
-  Sweep<Number> stiffness, both_ends, one_end[2], lifts;
+  /// The `PenaltyMatrices`.
+  Sweep<Number> mass, stiffness, ends, lifts;
 };
 
 template <typename Number>

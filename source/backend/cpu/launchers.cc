@@ -162,20 +162,11 @@ template <typename Number>
 Launcher<PenaltyWork, Number> cpu_penalty_kernel(const PenaltySpec &spec, const Basis &basis)
 {
   const PenaltyMatrices matrices(basis);
-  const Size n = basis.n_nodes();
-  CpuPenaltyKernel<Number> kernel{spec,
-                                  make_sweep<Number>(matrices.mass),
-                                  make_sweep<Number>(matrices.stiffness),
-                                  make_sweep<Number>(matrices.ends),
-                                  {},
-                                  make_sweep<Number>(matrices.lifts)};
-  for (Size side = 0; side < 2; ++side) {
-    Matrix rows(2, basis.n_nodes());
-    std::copy_n(&matrices.ends.entries[2 * side * n], 2 * n, rows.entries.begin());
-    kernel.one_end[side] = make_sweep<Number>(rows);
-  }
-  // Four arrays for a cell, and the traces of two of its faces and of one other.
-  return launcher<PenaltyWork, Number>(kernel, (4 * n + 6) * power(int(n), spec.dim - 1));
+  const CpuPenaltyKernel<Number> kernel{
+      spec, make_sweep<Number>(matrices.mass), make_sweep<Number>(matrices.stiffness),
+      make_sweep<Number>(matrices.ends), make_sweep<Number>(matrices.lifts)};
+  // A cell's values and sums, and two neighbours.
+  return launcher<PenaltyWork, Number>(kernel, Size(4) * power(basis.n_nodes(), spec.dim));
 }
 
 template <typename Number>

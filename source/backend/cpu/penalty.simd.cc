@@ -18,8 +18,7 @@ public:
               void *scratch)
       : kernel(kernel), work(work), dim(kernel.spec.dim), n(kernel.mass.n_in),
         n_nodes(power(n, dim)), n_lists(Size(work.n_cells) * work.n_components),
-        values(static_cast<Values *>(scratch)), sums(values + n_nodes), spare(sums + n_nodes),
-        ends(spare + 2 * n_nodes), others(ends + 4 * n_nodes / n)
+        values(static_cast<Values *>(scratch)), sums(values + n_nodes), spare(sums + n_nodes)
   {
   }
 
@@ -32,10 +31,11 @@ public:
       }).gather(work.factors, factors);
       const LaneRows<Number> own = rows(0);
       own.gather(work.source, values);
-      for (Size i = 0; i < n_nodes; ++i)
-        sums[i] = factors[dim] * values[i];
-      for (int axis = 0; axis < dim; ++axis)
+      for (int axis = 0; axis < dim; ++axis) {
+        for (int side = 0; side < 2; ++side)
+          rows(1 + 2 * axis + side).gather(work.source, spare + side * n_nodes);
         add_terms(axis);
+      }
       sweep_all(dim, {&kernel.mass, &kernel.mass, &kernel.mass}, sums, values, spare, false);
       finish(own);
     }
@@ -54,27 +54,55 @@ private:
             }};
   }
 
-  /// Without their mass matrices.
+  /// Without their mass matrices. `spare` holds the two neighbours. The first axis starts the sums.
+  template <Size length = 1>
   void add_terms(const int axis) const
   {
-    const Size n_inner = power(n, axis), n_outer = power(n, dim - 1 - axis);
-    sweep(kernel.stiffness, values, spare, n_inner, n_outer, false);
-    for (Size i = 0; i < n_nodes; ++i)
-      sums[i] += factors[axis] * spare[i];
-    sweep(kernel.both_ends, values, ends, n_inner, n_outer, false);
-    for (int side = 0; side < 2; ++side) {
-      rows(1 + 2 * axis + side).gather(work.source, spare);
-      sweep(kernel.one_end[1 - side], spare, others, n_inner, n_outer, false);
-      const Values *given = factors + dim + 1 + Size(4) * (2 * axis + side);
-      const BoxFace<Values> face{given[0], given[1], given[2], given[3]};
-      for (Size outer = 0; outer < n_outer; ++outer) {
-        Values *own = ends + (2 * outer + side) * 2 * n_inner;
-        const Values *other = others + outer * 2 * n_inner;
-        for (Size i = 0; i < n_inner; ++i)
-          face.apply(own[i], own[n_inner + i], other[i], other[n_inner + i]);
+    if constexpr (length < max_nodes_1d)
+      if (n > int(length))
+        return add_terms<length + 1>(axis);
+    const Size stride = power(n, axis), size = n_nodes;
+    const Values *given = factors + dim + 1 + Size(8) * axis;
+    const BoxFace<Values> faces[2] = {{given[0], given[1], given[2], given[3]},
+                                      {given[4], given[5], given[6], given[7]}};
+    const Values factor = factors[axis], kept = axis == 0 ? factors[dim] : 1;
+    const Values *own = values, *others = spare, *before = axis == 0 ? values : sums;
+    Values *after = sums;
+    const Number *stiffness = kernel.stiffness.entries, *ends = kernel.ends.entries;
+    const Number *lifts = kernel.lifts.entries;
+    for (Size start = 0; start < size; start += length * stride)
+      for (Size at = start; at < start + stride; ++at) {
+        Values line[length], traces[4];
+        read(own + at, stride, line);
+#pragma GCC unroll 2
+        for (Size side = 0; side < 2; ++side) {
+          Values other[length];
+          read(others + side * size + at, stride, other);
+          const Number *near = ends + 2 * side * length, *far = ends + 2 * (1 - side) * length;
+          traces[2 * side] = dot(near, line);
+          traces[2 * side + 1] = dot(near + length, line);
+          faces[side].apply(traces[2 * side], traces[2 * side + 1], dot(far, other),
+                            dot(far + length, other));
+        }
+#pragma GCC unroll 16
+        for (Size k = 0; k < length; ++k)
+          after[at + k * stride] = dot(lifts + 4 * k, traces) + kept * before[at + k * stride] +
+                                   factor * dot(stiffness + k * length, line);
       }
-    }
-    sweep(kernel.lifts, ends, sums, n_inner, n_outer, true);
+  }
+
+  template <Size length>
+  static LOBATTO_INLINE void read(const Values *from, const Size stride, Values (&line)[length])
+  {
+#pragma GCC unroll 16
+    for (Size k = 0; k < length; ++k)
+      line[k] = from[k * stride];
+  }
+
+  template <Size length>
+  static LOBATTO_INLINE Values dot(const Number *row, const Values (&line)[length])
+  {
+    return Halves<1, Number>::template dot<length>(row, line);
   }
 
   void finish(const LaneRows<Number> &own) const
@@ -96,7 +124,7 @@ private:
   const PenaltyWork<Number> &work;
   int dim, n;
   Size n_nodes, n_lists, first = 0;
-  Values *values, *sums, *spare, *ends, *others;
+  Values *values, *sums, *spare;
   Values factors[PenaltyWork<Number>::n_factors(3)];
 };
 } // namespace
