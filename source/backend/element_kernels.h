@@ -37,7 +37,8 @@ struct ElementSpec
   /// Each list names consecutive positions that no other names, and only its first index is read.
   /// The results are stored to the destination's `exclusive`, or else added to `shared`.
   bool consecutive = false;
-  /// Bits for the first inputs, where it is known how they vary. A GPU's kernel then need not ask.
+  /// Bits for those of the first inputs that are known to be constant, or to vary by point but not
+  /// by component. A GPU's kernel then need not ask.
   unsigned int constant_inputs = 0, point_inputs = 0;
 };
 

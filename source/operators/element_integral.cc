@@ -13,8 +13,10 @@ ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
 {
   set_coefficients(coefficients);
   may_vary_by_point = coefficients.empty() || !by_point.empty();
+  const bool runs_once =
+      int(elements->n_components) == function.traits(elements->order.dim).n_components;
   for (Size k = 0; k < views.size(); ++k)
-    if (views[k].per_point)
+    if (views[k].per_point && (runs_once || views[k].component_stride == 0))
       point_inputs |= 1U << k;
     else if (coefficients[k].varies == CoefficientEntry<Number>::Varies::never)
       constant_inputs |= 1U << k;

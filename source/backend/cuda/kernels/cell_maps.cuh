@@ -94,7 +94,7 @@ struct PointForm
     if (i < n_near_inputs && (constant_inputs >> i & 1) != 0)
       view = {nullptr, view.constant, false, 0};
     if (i < n_near_inputs && (point_inputs >> i & 1) != 0)
-      view.per_point = true;
+      view = {view.data, 0, true, 0};
     return view;
   }
 };

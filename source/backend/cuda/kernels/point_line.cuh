@@ -7,10 +7,10 @@
 namespace lobatto::internal
 {
 /// For scalar physics on several components.
-template <typename Function, typename Number>
+template <typename Number>
 LOBATTO_INLINE Index component_of(const ElementWork<Number> &work)
 {
-  return Function::n_components > 1 ? 0 : work.first_component + blockIdx.y;
+  return work.first_component + blockIdx.y;
 }
 
 /// The point function along a cell's line of points. For diffusion the frame stands in for it.
@@ -95,8 +95,8 @@ public:
   {
     constexpr int first = Function::tests_value ? 0 : 1;
     constexpr int n_tested = (Function::tests_gradient ? 1 + dim : 1) - first;
-    Number *output = work.point_output +
-                     component_of<Function>(work) * (n_components * n_tested) * work.point_stride;
+    Number *output =
+        work.point_output + component_of(work) * (n_components * n_tested) * work.point_stride;
     LOBATTO_UNROLL
     for (int entry = 0; entry < n_components * n_tested; ++entry, output += work.point_stride) {
       LOBATTO_UNROLL
@@ -121,8 +121,8 @@ private:
   {
     if constexpr (!Form::by_point)
       return view.data != nullptr ? view.data[element] : view.constant;
-    const Size first = component_of<Function>(work) * view.component_stride +
-                       (view.per_point ? position(0) : element);
+    const Size first =
+        component_of(work) * view.component_stride + (view.per_point ? position(0) : element);
     const Number at_first =
         view.per_point || view.data != nullptr ? view.data[first] : view.constant;
     return k > 0 && view.per_point ? view.data[first + k * n_lines] : at_first;
@@ -177,7 +177,7 @@ LOBATTO_INLINE void prefetch_coefficients(const Layout &thread, const ElementWor
   constexpr int n_inputs = Point<Function, Layout::dim, Number>::n_inputs;
   for (int i = 0; Form::by_point && i < n_inputs && i < n_near_inputs; ++i)
     if (const CoefficientView<Number> view = Form::input(work, i, n_points); view.per_point)
-      prefetch(view.data + component_of<Function>(work) * view.component_stride +
+      prefetch(view.data + component_of(work) * view.component_stride +
                    Size(thread.element) * n_points,
                n_points, thread.a + Layout::side * thread.b, Layout::per_element);
 }
