@@ -128,16 +128,16 @@ private:
   {
     const CpuField<Number> &field = kernel.fields[f];
     const ComponentTraits own = of_component(c);
-    // What is skipped still passes through the geometry, where stale numbers could be slow.
-    if (own.reads_gradient != traits.reads_gradient)
+    // Views also read what is skipped.
+    if (own.reads_gradient != traits.reads_gradient && kernel.spec.function->inner != nullptr)
       clear(channel(c, 1), dim * n_points);
     Values *gathered = field.collocated ? channel(c, 0) : nodes;
     if (kernel.spec.consecutive)
       rows(field, c).gather(work.source.owned, gathered);
     else
       lists(field, c).gather(work.source, gathered, work.plain_indices);
-    if (own.reads_gradient && fixed_sweeps[f].evaluate != nullptr)
-      return fixed_sweeps[f].evaluate(field, nodes, channel(c, 0));
+    if (fixed_sweeps[f].evaluate != nullptr)
+      return fixed_sweeps[f].evaluate(field, nodes, between, channel(c, 0), own.reads_gradient);
     if (!field.collocated && (own.reads_value || field.differentiates_at_points))
       sweep_channel(field, 0, false, nodes, channel(c, 0), false);
     for (int d = 0; own.reads_gradient && d < dim; ++d)
@@ -153,8 +153,9 @@ private:
   {
     const CpuField<Number> &field = kernel.fields[f];
     const ComponentTraits own = of_component(c);
-    if (!own.tests_value && fixed_sweeps[f].integrate != nullptr) {
-      fixed_sweeps[f].integrate(field, nodes, channel(c, 0));
+    if (fixed_sweeps[f].integrate != nullptr) {
+      fixed_sweeps[f].integrate(field, nodes, between, channel(c, 0), own.tests_value,
+                                own.tests_gradient);
       return nodes;
     }
     if (!field.differentiates_at_points) {
@@ -228,7 +229,7 @@ private:
   const CpuElementKernel<Number> &kernel;
   const ElementWork<Number> &work;
   const PointTraits &traits;
-  GradientSweeps<Number> fixed_sweeps[max_fields];
+  FixedSweeps<Number> fixed_sweeps[max_fields];
   int dim, q;
   Size n_points;
   Values *nodes, *between, *channels;

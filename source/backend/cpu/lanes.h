@@ -40,32 +40,28 @@ LOBATTO_INLINE Pack<Number> from_lanes(const Read &read, std::index_sequence<lan
   return typename Pack<Number>::Register{read(lane)...};
 }
 
-/// Alternates the lanes of one half of `a` and of `b`.
-template <Size half, typename Number, Size... lane>
-LOBATTO_INLINE Pack<Number> zip(const Pack<Number> a, const Pack<Number> b,
+/// Of each two blocks of `size` lanes, the second in `a` changes places with the first in `b`.
+template <Size size, typename Number, Size... lane>
+LOBATTO_INLINE void swap_blocks(Pack<Number> &a, Pack<Number> &b,
                                 std::index_sequence<lane...> /*lanes*/)
 {
-  return typename Pack<Number>::Register{
-      (lane % 2 == 0 ? a : b).all[(half * sizeof...(lane) + lane) / 2]...};
+  using Register = typename Pack<Number>::Register;
+  const Register x = a.all, y = b.all;
+  a = Register{((lane & size) == 0 ? x : y)[lane & ~size]...};
+  b = Register{((lane & size) == 0 ? x : y)[lane | size]...};
 }
 
-/// Lane j of pack i becomes lane i of pack j.
-template <typename Number>
+/// Lane j of pack i becomes lane i of pack j. No round mixes moves inside and between the halves of
+/// a register, for which AVX2 has no one instruction.
+template <typename Number, Size size = Pack<Number>::lanes / 2>
 LOBATTO_INLINE void transpose(Pack<Number> (&packs)[Pack<Number>::lanes])
 {
-  constexpr int lanes = Pack<Number>::lanes;
-#pragma GCC unroll 4
-  for (int round = 1; round < lanes; round *= 2) {
-    Pack<Number> zipped[lanes];
-#pragma GCC unroll 8
-    for (Size i = 0; i < lanes / 2; ++i) {
-      zipped[2 * i] = zip<0>(packs[i], packs[i + lanes / 2], LaneNumbers<Number>());
-      zipped[2 * i + 1] = zip<1>(packs[i], packs[i + lanes / 2], LaneNumbers<Number>());
-    }
 #pragma GCC unroll 16
-    for (int i = 0; i < lanes; ++i)
-      packs[i] = zipped[i];
-  }
+  for (Size i = 0; i < Pack<Number>::lanes; ++i)
+    if ((i & size) == 0)
+      swap_blocks<size>(packs[i], packs[i | size], LaneNumbers<Number>());
+  if constexpr (size > 1)
+    transpose<Number, size / 2>(packs);
 }
 
 /// How many entries of a row are moved in squares. The last square overlaps the one before, which

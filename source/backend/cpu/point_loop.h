@@ -12,6 +12,7 @@ template <template <int, typename> class Physics, int dim, typename Number>
 [[gnu::flatten]] void point_loop(const PointBlock &block)
 {
   using Function = Physics<dim, Pack<Number>>;
+  constexpr PointTraits traits = traits_of<Function, dim>();
   const Size n_points = block.n_points;
   for (Size q = 0; q < n_points; ++q) {
     Pack<Number> *channels = static_cast<Pack<Number> *>(block.channels) + q;
@@ -25,7 +26,7 @@ template <template <int, typename> class Physics, int dim, typename Number>
     for (Size c = 0; c < Function::n_components; ++c) {
       if (Function::reads_value)
         point.value[c] = channels[c * (1 + dim) * n_points];
-      for (int d = 0; Function::reads_gradient && d < dim; ++d)
+      for (int d = 0; traits.reads(int(c), 1) && d < dim; ++d)
         point.gradient[c][d] = channels[(c * (1 + dim) + 1 + d) * n_points];
     }
     Function::evaluate(point);

@@ -105,7 +105,8 @@ private:
   {
     for_each_point([&](const PointFrame &frame, const int point, Values /*weight*/) {
       for (int c = 0; c < traits.n_components; ++c)
-        change_gradient(c, point, [&](Values *gradient) { frame.to_physical(gradient); });
+        if (!traits.skips(c, 1))
+          change_gradient(c, point, [&](Values *gradient) { frame.to_physical(gradient); });
     });
   }
 
@@ -117,7 +118,7 @@ private:
       for (int c = 0; c < traits.n_components; ++c) {
         if (traits.tests_value)
           channel(c, 0, point) *= weight * frame.determinant();
-        if (traits.tests_gradient)
+        if (traits.tests(c, 1))
           change_gradient(c, point, [&](Values *flux) { frame.to_reference(flux, weight); });
       }
     });
@@ -133,7 +134,8 @@ private:
   }
 
   const CpuElementKernel<Number> &kernel;
-  const PointTraits &traits;
+  /// A copy, which stores to the channels cannot change.
+  const PointTraits traits;
   bool weighted;
   Number time;
   Size n_points;

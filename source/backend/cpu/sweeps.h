@@ -17,16 +17,18 @@ void sweep_all(int dim, const Sweep<Number> *const (&matrices)[3], const Pack<Nu
 
 /// Between a cell's nodes and its channels: the values at the points, then each derivative.
 template <typename Number>
-struct GradientSweeps
+struct FixedSweeps
 {
-  using Function = void (*)(const CpuField<Number> &, Pack<Number> *nodes, Pack<Number> *channels);
+  /// Both are null unless there is a version with all sizes fixed: for small elements, where a call
+  /// for each sweep would cost more than its work.
+  FixedSweeps(const CpuField<Number> &field, int dim);
+  FixedSweeps() = default;
 
-  /// Both are null unless there is a version with all sizes fixed: low degrees in 3D, where a call
-  /// for each sweep would cost more than its work. `integrate` tests the gradient alone.
-  GradientSweeps(const CpuField<Number> &field, int dim);
-  GradientSweeps() = default;
-
-  Function evaluate = nullptr, integrate = nullptr;
+  /// Both overwrite their input, and an array at `between`.
+  void (*evaluate)(const CpuField<Number> &, Pack<Number> *nodes, Pack<Number> *between,
+                   Pack<Number> *channels, bool gradient) = nullptr;
+  void (*integrate)(const CpuField<Number> &, Pack<Number> *nodes, Pack<Number> *between,
+                    Pack<Number> *channels, bool value, bool gradient) = nullptr;
 };
 
 /// The sums and differences of a line's mirrored entries; the middle entry counts as a sum.

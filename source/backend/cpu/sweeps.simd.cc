@@ -81,50 +81,78 @@ SweepFunction<Number> select(const Sweep<Number> &matrix, const bool add)
   return add ? general_sweep<Number, n, true> : general_sweep<Number, n, false>;
 }
 
-template <typename Number, int n>
-void evaluate_gradient(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *channels)
+template <int dim, int n, int axis, int parity, bool add = false, typename Number>
+LOBATTO_INLINE void fixed_sweep(const Sweep<Number> &matrix, const Pack<Number> *in,
+                                Pack<Number> *out)
 {
-  constexpr Size line = n, layer = line * n, cell = layer * n;
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, nodes, channels, 1, layer);
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, channels, nodes, line, line);
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.forward, nodes, channels, layer, 1);
+  if constexpr (axis < dim)
+    even_odd_sweep<Number, n, n, parity, add>(matrix, in, out, power(n, axis),
+                                              power(n, dim - 1 - axis));
+}
+
+/// Overwrites `in`.
+template <int dim, int n, typename Number>
+[[gnu::noinline]] void change_basis(const Sweep<Number> &matrix, Pack<Number> *in,
+                                    Pack<Number> *between, Pack<Number> *out)
+{
+  fixed_sweep<dim, n, 0, 1>(matrix, in, between);
+  fixed_sweep<dim, n, 1, 1>(matrix, between, dim == 2 ? out : in);
+  fixed_sweep<dim, n, 2, 1>(matrix, in, out);
+}
+
+template <int dim, int n, typename Number>
+void evaluate_fixed(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *between,
+                    Pack<Number> *channels, const bool gradient)
+{
+  constexpr Size size = power(n, dim);
+  change_basis<dim, n>(field.shape.forward, nodes, between, channels);
+  if (!gradient)
+    return;
   const Sweep<Number> &derivative = field.derivative.forward;
-  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + cell, 1, layer);
-  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 2 * cell, line, line);
-  even_odd_sweep<Number, n, n, -1, false>(derivative, channels, channels + 3 * cell, layer, 1);
+  fixed_sweep<dim, n, 0, -1>(derivative, channels, channels + size);
+  fixed_sweep<dim, n, 1, -1>(derivative, channels, channels + 2 * size);
+  fixed_sweep<dim, n, 2, -1>(derivative, channels, channels + dim * size);
 }
 
-template <typename Number, int n>
-void integrate_gradient(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *channels)
+template <int dim, int n, typename Number>
+void integrate_fixed(const CpuField<Number> &field, Pack<Number> *nodes, Pack<Number> *between,
+                     Pack<Number> *channels, const bool value, const bool gradient)
 {
-  constexpr Size line = n, layer = line * n, cell = layer * n;
-  const Sweep<Number> &derivative = field.derivative.backward;
-  even_odd_sweep<Number, n, n, -1, false>(derivative, channels + cell, channels, 1, layer);
-  even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 2 * cell, channels, line, line);
-  even_odd_sweep<Number, n, n, -1, true>(derivative, channels + 3 * cell, channels, layer, 1);
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, channels, nodes, layer, 1);
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, nodes, channels, line, line);
-  even_odd_sweep<Number, n, n, 1, false>(field.shape.backward, channels, nodes, 1, layer);
+  constexpr Size size = power(n, dim);
+  if (gradient) {
+    const Sweep<Number> &derivative = field.derivative.backward;
+    if (value)
+      fixed_sweep<dim, n, 0, -1, true>(derivative, channels + size, channels);
+    else
+      fixed_sweep<dim, n, 0, -1>(derivative, channels + size, channels);
+    fixed_sweep<dim, n, 1, -1, true>(derivative, channels + 2 * size, channels);
+    fixed_sweep<dim, n, 2, -1, true>(derivative, channels + dim * size, channels);
+  }
+  change_basis<dim, n>(field.shape.backward, channels, between, nodes);
 }
 
-template <typename Number, int n = 2>
-void select_gradient_sweeps(const int n_nodes, GradientSweeps<Number> &sweeps)
+template <int dim, int largest, typename Number>
+void select_fixed(const int n_nodes, FixedSweeps<Number> &sweeps)
 {
-  if (n_nodes == n) {
-    sweeps.evaluate = evaluate_gradient<Number, n>;
-    sweeps.integrate = integrate_gradient<Number, n>;
-  } else if constexpr (n < 5)
-    select_gradient_sweeps<Number, n + 1>(n_nodes, sweeps);
+  if (n_nodes == largest) {
+    sweeps.evaluate = evaluate_fixed<dim, largest, Number>;
+    sweeps.integrate = integrate_fixed<dim, largest, Number>;
+  } else if constexpr (largest > 2)
+    select_fixed<dim, largest - 1>(n_nodes, sweeps);
 }
 } // namespace
 
 template <typename Number>
-GradientSweeps<Number>::GradientSweeps(const CpuField<Number> &field, const int dim)
+FixedSweeps<Number>::FixedSweeps(const CpuField<Number> &field, const int dim)
 {
   const Sweep<Number> &shape = field.shape.forward;
-  if (dim == 3 && field.differentiates_at_points && !field.collocated &&
-      shape.n_in == shape.n_out && shape.parity > 0 && field.derivative.forward.parity < 0)
-    select_gradient_sweeps(shape.n_in, *this);
+  if (!field.differentiates_at_points || field.collocated || shape.n_in != shape.n_out ||
+      shape.parity <= 0 || field.derivative.forward.parity >= 0)
+    return;
+  if (dim == 2)
+    select_fixed<2, 7>(shape.n_in, *this);
+  else if (dim == 3)
+    select_fixed<3, 5>(shape.n_in, *this);
 }
 
 template <typename Number>
@@ -150,7 +178,7 @@ void sweep_all(const int dim, const Sweep<Number> *const (&matrices)[3], const P
 }
 
 #define LOBATTO_INSTANTIATE(Number)                                                                \
-  template struct GradientSweeps<Number>;                                                          \
+  template struct FixedSweeps<Number>;                                                             \
   template void sweep(const Sweep<Number> &, const Pack<Number> *, Pack<Number> *, Size, Size,     \
                       bool);                                                                       \
   template void sweep_all(int, const Sweep<Number> *const(&)[3], const Pack<Number> *,             \

@@ -72,7 +72,7 @@ private:
   }
 
   /// Short lines have loops of their own, which keep the weights in registers.
-  template <bool lift, int fixed = 5>
+  template <bool lift, int fixed = 7>
   void contract_lines(const Size stride) const
   {
     if constexpr (fixed > 0)
@@ -91,7 +91,7 @@ private:
 #pragma GCC unroll 4
         for (int end = 0; end < 2 * n_kinds; ++end)
           sums[end] = lift ? at_ends[end * count] : 0;
-#pragma GCC unroll 5
+#pragma GCC unroll 7
         for (Size k = 0; k < length; ++k) {
           Values value = line[k * stride];
 #pragma GCC unroll 4
