@@ -1,8 +1,8 @@
 #include "space/summed_positions.h"
 
-#include "backend/loops.h"
+#include "backend/start_sums.h"
 
-#include <cstring>
+#include <algorithm>
 #include <numeric>
 
 namespace lobatto::internal
@@ -33,24 +33,8 @@ SummedPositions::SummedPositions(const Restriction &restriction, const std::vect
 template <typename Number>
 void SummedPositions::start(const Restriction &restriction, Number *sums, const Number *x) const
 {
-  Backend &backend = restriction.layout->backend();
-  const unsigned char *is_constrained = restriction.is_constrained.data();
-  const bool on_gpu = backend.gpu() != nullptr;
-  for_each(backend, on_gpu ? size() : listed.size(),
-           StartSums<Number>{view(), sums, x, is_constrained});
-  if (on_gpu)
-    return;
-  // The CPU would test each entry by itself, and few are constrained.
-  const Size end = first_of_rest + n_rest;
-  std::fill(sums + first_of_rest, sums + end, 0);
-  for (Size i = first_of_rest; i < end; ++i) {
-    const void *next = std::memchr(is_constrained + i, 1, end - i);
-    if (next == nullptr)
-      break;
-    for (i = static_cast<const unsigned char *>(next) - is_constrained;
-         i < end && is_constrained[i] != 0; ++i)
-      sums[i] = x[i];
-  }
+  start_sums(restriction.layout->backend(), size(),
+             StartSums<Number>{view(), sums, x, restriction.is_constrained.data()});
 }
 
 template void SummedPositions::start(const Restriction &, float *, const float *) const;
