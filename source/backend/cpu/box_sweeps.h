@@ -83,7 +83,10 @@ struct HalfMass
   /// The row times the line.
   LOBATTO_INLINE Values highest_mode(const Halves<n, Number> &line) const
   {
-    return line.template dot<n_half>(row, is_odd ? line.differences : line.sums);
+    if constexpr (is_odd)
+      return dot(row, line.differences);
+    else
+      return dot(row, line.sums);
   }
 
   Number lumped[n_half], column[n_half], row[n_half];

@@ -97,14 +97,7 @@ public:
       own_inners[lane] = source.owned + inners[lane];
     }
     const auto gather_run = [&](const auto &row, const unsigned short *where) {
-      Values run[lanes];
-#pragma GCC unroll 16
-      for (Size lane = 0; lane < lanes; ++lane)
-        __builtin_memcpy(&run[lane], row(lane), sizeof(Values));
-      transpose(run);
-#pragma GCC unroll 16
-      for (Size i = 0; i < lanes; ++i)
-        nodes[where[i]] = run[i];
+      read_square<Number>(row, [&](const Size i) { return nodes + where[i]; });
     };
     for_shell(
         [&](const Size start, Size /*n_repeated*/) {

@@ -73,6 +73,21 @@ LOBATTO_INLINE Size covered_by_squares(const Size n)
   return n < lanes ? 0 : n % lanes == 1 ? n - 1 : n;
 }
 
+/// Lane l of `*node(k)` becomes `row(l)[k]`, for as many k as there are lanes.
+template <typename Number, typename Row, typename Node>
+LOBATTO_INLINE void read_square(const Row &row, const Node &node)
+{
+  constexpr Size lanes = Pack<Number>::lanes;
+  Pack<Number> square[lanes];
+#pragma GCC unroll 16
+  for (Size lane = 0; lane < lanes; ++lane)
+    __builtin_memcpy(&square[lane], row(lane), sizeof(Pack<Number>));
+  transpose(square);
+#pragma GCC unroll 16
+  for (Size k = 0; k < lanes; ++k)
+    *node(k) = square[k];
+}
+
 /// Lane l of `nodes[i]` becomes `rows[l][i]`.
 template <typename Number>
 [[gnu::flatten]] void read_rows(const Number *const (&rows)[Pack<Number>::lanes], const Size n,
@@ -85,14 +100,8 @@ template <typename Number>
         from_lanes<Number>([&](const Size lane) { return rows[lane][i]; }, LaneNumbers<Number>());
   for (Size next = 0; next < covered; next += lanes) {
     const Size first = next + lanes <= n ? next : n - lanes;
-    Pack<Number> square[lanes];
-#pragma GCC unroll 16
-    for (Size lane = 0; lane < lanes; ++lane)
-      __builtin_memcpy(&square[lane], rows[lane] + first, sizeof(Pack<Number>));
-    transpose(square);
-#pragma GCC unroll 16
-    for (Size k = 0; k < lanes; ++k)
-      nodes[first + k] = square[k];
+    read_square<Number>([&](const Size lane) { return rows[lane] + first; },
+                        [&](const Size k) { return nodes + first + k; });
   }
 }
 

@@ -99,12 +99,6 @@ private:
       line[k] = from[k * stride];
   }
 
-  template <Size length>
-  static LOBATTO_INLINE Values dot(const Number *row, const Values (&line)[length])
-  {
-    return Halves<1, Number>::template dot<length>(row, line);
-  }
-
   void finish(const LaneRows<Number> &own) const
   {
     if (!kernel.spec.fused)

@@ -31,6 +31,15 @@ struct FixedSweeps
                     Pack<Number> *channels, bool value, bool gradient) = nullptr;
 };
 
+template <Size length, typename Number>
+LOBATTO_INLINE Pack<Number> dot(const Number *row, const Pack<Number> (&values)[length])
+{
+  Pack<Number> sum = row[0] * values[0];
+  for (Size j = 1; j < length; ++j)
+    sum += row[j] * values[j];
+  return sum;
+}
+
 /// The sums and differences of a line's mirrored entries; the middle entry counts as a sum.
 template <int n, typename Number>
 struct Halves
@@ -50,21 +59,12 @@ struct Halves
 
   LOBATTO_INLINE Pack<Number> even_row(const Sweep<Number> &matrix, const int i) const
   {
-    return dot<n_sums>(matrix.even + Size(i) * n_sums, sums);
+    return dot(matrix.even + Size(i) * n_sums, sums);
   }
 
   LOBATTO_INLINE Pack<Number> odd_row(const Sweep<Number> &matrix, const int i) const
   {
-    return dot<n_differences>(matrix.odd + Size(i) * n_sums, differences);
-  }
-
-  template <int length>
-  static LOBATTO_INLINE Pack<Number> dot(const Number *row, const Pack<Number> *values)
-  {
-    Pack<Number> sum = row[0] * values[0];
-    for (int j = 1; j < length; ++j)
-      sum += row[j] * values[j];
-    return sum;
+    return dot(matrix.odd + Size(i) * n_sums, differences);
   }
 
   Pack<Number> sums[n_sums], differences[n_differences];
