@@ -1,5 +1,7 @@
 #include "operators/element_integral.h"
 
+#include "base/fail.h"
+
 namespace lobatto::internal
 {
 template <typename Number>
@@ -13,13 +15,22 @@ ElementIntegral<Number>::ElementIntegral(std::shared_ptr<const ElementSet> set,
 {
   set_coefficients(coefficients);
   may_vary_by_point = coefficients.empty() || !by_point.empty();
+  known_inputs = kinds_of_inputs(coefficients);
+}
+
+template <typename Number>
+auto ElementIntegral<Number>::kinds_of_inputs(
+    const std::vector<CoefficientEntry<Number>> &coefficients) const -> InputKinds
+{
   const bool runs_once =
       int(elements->n_components) == function.traits(elements->order.dim).n_components;
+  InputKinds kinds;
   for (Size k = 0; k < views.size(); ++k)
     if (views[k].per_point && (runs_once || views[k].component_stride == 0))
-      point_inputs |= 1U << k;
+      kinds.by_point |= 1U << k;
     else if (coefficients[k].varies == CoefficientEntry<Number>::Varies::never)
-      constant_inputs |= 1U << k;
+      kinds.constant |= 1U << k;
+  return kinds;
 }
 
 template <typename Number>
@@ -50,6 +61,11 @@ void ElementIntegral<Number>::set_coefficients(
                  std::vector<CoefficientView<Number>>(views.begin() + n_near_inputs, views.end())};
     views.resize(n_near_inputs);
   }
+  const InputKinds given = kinds_of_inputs(coefficients);
+  require((known_inputs.constant & ~given.constant) == 0 &&
+              (known_inputs.by_point & ~given.by_point) == 0 &&
+              (may_vary_by_point || by_point.empty()),
+          "An integral's coefficients must vary as those did for which its kernels were made.");
 }
 
 template <typename Number>
@@ -81,8 +97,8 @@ ElementSpec ElementIntegral<Number>::spec(const Size batch, const ElementTask ta
           may_vary_by_point,
           {},
           elements->is_consecutive(),
-          constant_inputs,
-          point_inputs};
+          known_inputs.constant,
+          known_inputs.by_point};
 }
 
 template <typename Number>

@@ -70,12 +70,22 @@ public:
   double time = 0;
 
 private:
+  /// Bit k stands for near input k.
+  struct InputKinds
+  {
+    unsigned int constant = 0, by_point = 0;
+  };
+
+  /// Of the coefficients that are set.
+  InputKinds kinds_of_inputs(const std::vector<CoefficientEntry<Number>> &coefficients) const;
+
   const PointFunction &function;
   std::vector<const BatchGeometry<Number> *> geometries;
   std::map<std::pair<Size, ElementTask>, Launcher<ElementWork, Number>> launchers;
 
-  bool may_vary_by_point;
-  unsigned int constant_inputs = 0, point_inputs = 0;
+  // What the kernels count on.
+  bool may_vary_by_point = true;
+  InputKinds known_inputs;
   std::vector<CoefficientView<Number>> views;
   Buffer<CoefficientView<Number>> far_views;
   // What the views point to.
