@@ -103,7 +103,8 @@ std::string diagnose(const MatrixFreeOperator<Number> &matrix,
     text << " " << std::lround(100 * survey.slender)
          << "% of the cells are needles, with one long edge or one weak direction. Divide them "
             "along it, or raise smoother.degree.";
-  if (survey.stretched > few && survey.skew <= few && levels[0].smoothing.rfind("lines", 0) != 0)
+  if (survey.stretched > few && !survey.is_barely_stretched() && survey.skew <= few &&
+      levels[0].smoothing.rfind("lines", 0) != 0)
     text << " " << std::lround(100 * survey.stretched)
          << "% of the cells are stretched. Set smoothing to lines, or call update() if the "
             "operator has changed.";

@@ -16,6 +16,9 @@ struct LevelSurvey
   LevelSurvey(const FunctionSpace &space, const CellEnergies &energies, int degree,
               const HostArray<Index> *first_child);
 
+  /// Lines would save a third of the steps then, but little time, and they slow every update.
+  bool is_barely_stretched() const { return stretched < 0.05 && largest_aspect < 4; }
+
   // The shares of cells with one short edge, with one long one, and with skew axes.
   double stretched = 0, slender = 0, skew = 0;
   /// The share of those that are stretched too far for lines in float.

@@ -61,9 +61,7 @@ StagePlan::Stage choose_smoother(const LevelSurvey &survey, const FunctionSpace 
   };
   const int degree = space.basis.degree();
   const bool is_skew = survey.skew > few_cells, has_needles = survey.slender > few_cells;
-  // Lines would save a third of the steps here, but little time, and they slow every update.
-  const bool is_mild = survey.stretched < 0.05 && survey.largest_aspect < 4;
-  if (survey.stretched > few_cells && !is_mild &&
+  if (survey.stretched > few_cells && !survey.is_barely_stretched() &&
       (!is_skew || survey.largest_aspect > 3 * survey.largest_shear)) {
     stage.smoothing = has_needles && degree > 1 ? Smoothing::lines_and_cells : Smoothing::lines;
     if (has_needles || is_skew)

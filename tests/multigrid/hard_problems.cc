@@ -96,6 +96,11 @@ void check_choices(Solver &solver)
   check("the summary says why", is_explained, table.str());
 }
 
+void check_no_diagnosis(Solver &solver)
+{
+  check("no diagnosis", solver.M.diagnosis().empty(), solver.M.diagnosis());
+}
+
 void check_plain(Solver &solver)
 {
   const std::vector<LevelSummary> levels = solver.M.summary();
@@ -104,7 +109,7 @@ void check_plain(Solver &solver)
           return level.smoothing == "diagonal" && level.smoother_degree == 4 &&
                  level.reason.empty();
         }));
-  check("no diagnosis", solver.M.diagnosis().empty(), solver.M.diagnosis());
+  check_no_diagnosis(solver);
 }
 
 /// The conditioning of these problems shows in the cycle's round-off.
@@ -160,6 +165,7 @@ void run_case(const Settings &settings)
   const std::map<std::string, void (*)(Solver &)> checks = {{"convergence", check_convergence},
                                                             {"choices", check_choices},
                                                             {"plain", check_plain},
+                                                            {"no diagnosis", check_no_diagnosis},
                                                             {"singular", check_singular},
                                                             {"given bounds", check_given_bounds},
                                                             {"symmetry", check_symmetry},
