@@ -19,7 +19,8 @@ else()
 endif()
 
 file(GLOB kernel_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     backend/portable/*.h backend/elementwise/*.h backend/cuda/kernels/*.cuh)
+     backend/portable/*.h backend/elementwise/*.h backend/elementwise/on_demand/*.h
+     backend/cuda/kernels/*.cuh)
 set(kernel_table "")
 foreach(file ${kernel_files})
   lobatto_quote_file(text "${CMAKE_CURRENT_SOURCE_DIR}/${file}")

@@ -15,19 +15,13 @@ constexpr unsigned int loop_block_size = 256;
 
 enum class LoopKind { for_each, for_rows, reduce };
 
-template <typename Body, typename = void>
-inline constexpr bool is_on_demand = false;
-
-template <typename Body>
-inline constexpr bool is_on_demand<Body, decltype(void(Body::on_demand))> = Body::on_demand;
-
 /// Every loop of the program enters its name when that starts, so that a GPU can compile them in a
 /// few large programs.
 template <LoopKind kind, typename Body>
 inline const LoopName &loop_name = register_loop(kind == LoopKind::for_each   ? "for_each_kernel"
                                                  : kind == LoopKind::for_rows ? "for_rows_kernel"
                                                                               : "reduce_kernel",
-                                                 typeid(Body), is_on_demand<Body>);
+                                                 typeid(Body));
 
 template <typename Body>
 void launch_for_each(Gpu &gpu, Gpu::Kernel kernel, const Size n, const Body &body)

@@ -2,7 +2,7 @@
 
 #include "algebra/norms.h"
 #include "algebra/sums.h"
-#include "backend/elementwise/field_entries.h"
+#include "backend/elementwise/on_demand/field_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"

@@ -2,7 +2,7 @@
 // That is a mass matrix with the shape values Sᵀ and the coefficient Λ_cell⁻¹, so the element
 // kernel applies it.
 
-#include "backend/elementwise/schwarz_entries.h"
+#include "backend/elementwise/on_demand/schwarz_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"

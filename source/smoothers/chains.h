@@ -1,7 +1,7 @@
 #pragma once
 
 #include "algebra/dof_set.h"
-#include "backend/elementwise/chain_entries.h"
+#include "backend/elementwise/on_demand/chain_entries.h"
 
 #include <functional>
 #include <vector>

@@ -2,7 +2,7 @@
 // are eliminated on the device, and what they leave on the joints is solved by the joints' homes.
 
 #include "backend/elementwise/band_entries.h"
-#include "backend/elementwise/network_entries.h"
+#include "backend/elementwise/on_demand/network_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "smoothers/inner_preconditioners.h"

@@ -1,6 +1,6 @@
 #include "solvers/arnoldi.h"
 
-#include "backend/elementwise/krylov_entries.h"
+#include "backend/elementwise/on_demand/krylov_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 

@@ -4,7 +4,7 @@
 #include "solvers/gmres_smoother.h"
 
 #include "algebra/sums.h"
-#include "backend/elementwise/krylov_entries.h"
+#include "backend/elementwise/on_demand/krylov_entries.h"
 #include "backend/elementwise/solver_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"

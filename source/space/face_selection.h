@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/elementwise/side_entries.h"
+#include "backend/elementwise/on_demand/side_entries.h"
 #include "space/face_set.h"
 #include "space/function_space.h"
 

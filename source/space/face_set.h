@@ -1,7 +1,7 @@
 #pragma once
 
 #include "algebra/ghost_exchange.h"
-#include "backend/elementwise/trace_entries.h"
+#include "backend/elementwise/on_demand/trace_entries.h"
 #include "mesh/mesh.h"
 
 namespace lobatto::internal

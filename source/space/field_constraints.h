@@ -1,6 +1,6 @@
 #pragma once
 
-#include "backend/elementwise/field_entries.h"
+#include "backend/elementwise/on_demand/field_entries.h"
 #include "space/halo.h"
 
 #include <memory>

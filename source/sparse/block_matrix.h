@@ -1,7 +1,7 @@
 #pragma once
 
 #include "algebra/linear_map.h"
-#include "backend/elementwise/block_entries.h"
+#include "backend/elementwise/on_demand/block_entries.h"
 #include "sparse/graph.h"
 #include "sparse/host_rows.h"
 

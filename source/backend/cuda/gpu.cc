@@ -53,10 +53,9 @@ KernelName kernel_name(const LoopName &loop)
 }
 } // namespace
 
-const LoopName &register_loop(const char *function, const std::type_info &body,
-                              const bool on_demand)
+const LoopName &register_loop(const char *function, const std::type_info &body)
 {
-  return registered_loops().emplace_back(LoopName{function, body, on_demand});
+  return registered_loops().emplace_back(LoopName{function, body});
 }
 
 std::string KernelName::main_text() const
@@ -98,8 +97,9 @@ Gpu::Kernel Gpu::loop_kernel(const LoopName &loop)
   if (loop_kernels.empty() && loads_loops_together()) {
     const PhaseScope phase(Phase::kernels);
     for (const LoopName &other : registered_loops())
-      if (!other.on_demand)
-        loop_kernels[&other] = kernel(kernel_name(other));
+      if (const KernelName name = kernel_name(other);
+          name.main_text().find("/on_demand/") == std::string::npos)
+        loop_kernels[&other] = kernel(name);
   }
   Kernel &known = loop_kernels[&loop];
   if (known == nullptr)

@@ -43,12 +43,10 @@ struct LoopName
 {
   const char *function;
   std::type_index body;
-  /// Few programs need it, so it is not compiled along with the others.
-  bool on_demand;
 };
 
 /// The result lasts, and stands for that loop.
-const LoopName &register_loop(const char *function, const std::type_info &body, bool on_demand);
+const LoopName &register_loop(const char *function, const std::type_info &body);
 
 struct LaunchShape
 {
@@ -95,7 +93,8 @@ public:
 protected:
   virtual Kernel load(const KernelName &name) = 0;
 
-  /// Whether it takes less time to load all of the program's loops than some of them one by one.
+  /// Whether it takes less time to load all loops than some of them one by one. Those of
+  /// elementwise/on_demand/, which few programs need, are left out.
   virtual bool loads_loops_together() const { return false; }
 
   /// So that it is loaded again when it is next asked for.

@@ -81,7 +81,6 @@ template <typename Number>
 struct InvertIntoPoints : Sum
 {
   static constexpr int n_results = 1;
-  static constexpr bool on_demand = true;
   const Number *rows;
   Index width;
   /// By place.

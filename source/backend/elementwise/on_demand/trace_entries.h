@@ -15,8 +15,6 @@ struct SplitSide
 template <typename Number>
 struct ClearTraces
 {
-  static constexpr bool on_demand = true;
-
   const Index *slots;
   TraceLayout layout;
   Number *traces;
@@ -33,8 +31,6 @@ struct ClearTraces
 template <typename Number>
 struct SplitTraces
 {
-  static constexpr bool on_demand = true;
-
   const SplitSide *sides;
   /// Null, or for the transpose the first side of each whole face.
   const Index *firsts;
@@ -93,8 +89,6 @@ struct SplitTraces
 template <typename Number>
 struct ProbeTraces
 {
-  static constexpr bool on_demand = true;
-
   /// Its vector is null to set, and else the diagonal.
   TraceWork<Number> work;
   const TraceEnds<Number> *ends;
@@ -144,8 +138,6 @@ struct ProbeTraces
 template <typename Number>
 struct AddBoxFaceDiagonal
 {
-  static constexpr bool on_demand = true;
-
   PenaltyWork<Number> work;
   int dim, n;
   /// As in `PenaltyMatrices`.

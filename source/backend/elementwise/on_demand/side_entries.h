@@ -24,8 +24,6 @@ struct SideValuesView
 /// Row r goes to the slot `slots[r]`.
 struct PlaceSides
 {
-  static constexpr bool on_demand = true;
-
   double *data;
   const double *rows;
   const Index *slots;
@@ -49,8 +47,6 @@ struct CellOfSide
 /// Evaluates the polynomials through numbers at the cells' points. An item is a point of a side.
 struct ExtrapolateToSides
 {
-  static constexpr bool on_demand = true;
-
   const CellOfSide *sides;
   int dim;
   const double *arrays;
@@ -194,8 +190,6 @@ void write_inputs(const Body &body, const Size item)
 template <typename Number>
 struct WriteFaceGeometry
 {
-  static constexpr bool on_demand = true;
-
   FacesView faces;
   InputWriter<Number> inputs;
   bool with_slopes;
@@ -220,8 +214,6 @@ struct WriteFaceGeometry
 template <typename Number>
 struct WriteSideValues
 {
-  static constexpr bool on_demand = true;
-
   FacesView faces;
   InputWriter<Number> inputs;
   SideValuesView values;
@@ -250,8 +242,6 @@ inline double share_of_flux(const double own, const double other)
 template <typename Number>
 struct WritePenaltyInputs
 {
-  static constexpr bool on_demand = true;
-
   FacesView faces;
   InputWriter<Number> inputs;
   /// The wind may have no data.
