@@ -8,7 +8,7 @@
 #ifdef __CUDACC_RTC__
 #define LOBATTO_INLINE __forceinline__
 #define LOBATTO_UNROLL _Pragma("unroll")
-// For loops of set-up, which would take NVRTC far longer to unroll than that could save.
+// For loops that would take NVRTC far longer to unroll than that could save, or would spill.
 #define LOBATTO_ROLLED _Pragma("unroll 1")
 #else
 #define LOBATTO_INLINE inline __attribute__((always_inline))

@@ -74,14 +74,15 @@ private:
   {
     Number mass_carry = 0, term_carry = 0;
     Number u[degree + 1], v[degree + 1];
-    LOBATTO_UNROLL
-    for (int start = 0; start < n - 1; start += degree) {
+    u[degree] = u_tile.template at<axis>(0);
+    if constexpr (!first)
+      v[degree] = v_tile.template at<axis>(0);
+    for_cells<axis>([&](const int start) {
       LOBATTO_UNROLL
       for (int j = 0; j <= degree; ++j) {
-        const bool known = j == 0 && start > 0;
-        u[j] = known ? u[degree] : u_tile.template at<axis>(start + j);
+        u[j] = j == 0 ? u[degree] : u_tile.template at<axis>(start + j);
         if constexpr (!first)
-          v[j] = known ? v[degree] : v_tile.template at<axis>(start + j);
+          v[j] = j == 0 ? v[degree] : v_tile.template at<axis>(start + j);
       }
       Number mass[degree + 1], stiffness[degree + 1], term[degree + 1];
       multiply_cell(arguments.mass, u, mass);
@@ -101,8 +102,24 @@ private:
         store(start + i, mass[i], term[i]);
       mass_carry = mass[degree];
       term_carry = term[degree];
-    }
+    });
     store(n - 1, mass_carry, term_carry);
+  }
+
+  /// Unrolled, the compiler keeps the matrices from one cell to the next, and spills large ones.
+  /// The last sweep writes to registers, which need constant indices.
+  template <int axis, typename Visit>
+  static LOBATTO_INLINE void for_cells(const Visit &visit)
+  {
+    if constexpr (dim == 3 && axis != last && degree > 4 && sizeof(Number) == sizeof(double)) {
+      LOBATTO_ROLLED
+      for (int start = 0; start < n - 1; start += degree)
+        visit(start);
+    } else {
+      LOBATTO_UNROLL
+      for (int start = 0; start < n - 1; start += degree)
+        visit(start);
+    }
   }
 
   static LOBATTO_INLINE void multiply_cell(const Number *matrix, const Number (&in)[degree + 1],
