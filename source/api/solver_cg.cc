@@ -6,7 +6,7 @@
 #include "algebra/sums.h"
 #include "api/arguments.h"
 #include "api/krylov.h"
-#include "backend/elementwise/solver_entries.h"
+#include "backend/elementwise/descent_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "multigrid/any_multigrid.h"

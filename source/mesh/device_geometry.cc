@@ -1,6 +1,7 @@
 #include "mesh/device_geometry.h"
 
 #include "backend/element_kernels.h"
+#include "backend/elementwise/on_demand/curved_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 
@@ -35,15 +36,19 @@ BatchGeometry<Number> describe_batch(const ElementOrder &order, const Batch &bat
       point_layout<Number>(order.backend, order.dim, static_cast<int>(rule.points.size()));
   const bool curved = batch.geometry == Geometry::curved;
   const Index size = n_numbers(form, order.dim) * (curved ? layout.n_points : 1);
-  const Index n_lines = curved ? layout.n_points / layout.n_points_1d : 1;
+  const Index n_lines = layout.n_points / layout.n_points_1d;
   const Size n_padded = Size(batch.count + layout.lanes - 1) / layout.lanes * layout.lanes;
   Buffer<Number> numbers(order.backend, n_padded * size);
+  const BatchNumbers<Number> wanted{form.kind,   order.device_elements.data() + batch.first,
+                                    batch.count, size,
+                                    layout,      numbers.data()};
   if (shapes == nullptr)
     for_each(order.backend, numbers.size(), Fill<Number>{numbers.data(), 1});
-  else
+  else if (curved)
     for_each(order.backend, n_padded * n_lines,
-             DescribeShapes<Number>{*shapes, form.kind, order.device_elements.data() + batch.first,
-                                    batch.count, n_lines, size, layout, numbers.data()});
+             DescribeCurvedCells<Number>{*shapes, wanted, n_lines});
+  else
+    for_each(order.backend, n_padded, DescribeStraightCells<Number>{*shapes, wanted});
   return {form.kind, size, std::move(numbers)};
 }
 

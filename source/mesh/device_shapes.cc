@@ -1,5 +1,6 @@
 #include "mesh/device_shapes.h"
 
+#include "backend/elementwise/on_demand/curved_entries.h"
 #include "backend/loops.h"
 #include "base/phases.h"
 #include "mesh/shape_sampler.h"

@@ -1,7 +1,7 @@
 #include "mesh/point_array.h"
 
 #include "backend/element_kernels.h"
-#include "backend/elementwise/point_entries.h"
+#include "backend/elementwise/on_demand/point_entries.h"
 #include "backend/loops.h"
 #include "mesh/averaging.h"
 

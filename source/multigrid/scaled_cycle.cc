@@ -2,7 +2,7 @@
 
 #include "algebra/norms.h"
 #include "algebra/sums.h"
-#include "backend/elementwise/solver_entries.h"
+#include "backend/elementwise/descent_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "multigrid/stages.h"

@@ -1,6 +1,6 @@
 #include "operators/inverse_mass.h"
 
-#include "backend/elementwise/point_entries.h"
+#include "backend/elementwise/on_demand/point_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 #include "base/fail.h"

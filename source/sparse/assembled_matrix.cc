@@ -1,6 +1,6 @@
 #include "sparse/assembled_matrix.h"
 
-#include "backend/elementwise/sparse_entries.h"
+#include "backend/elementwise/on_demand/sparse_entries.h"
 #include "backend/loops.h"
 #include "backend/portable/random.h"
 #include "backend/sparse_loops.h"

@@ -1,6 +1,6 @@
 #include "sparse/equilibration.h"
 
-#include "backend/elementwise/sparse_entries.h"
+#include "backend/elementwise/on_demand/sparse_entries.h"
 #include "backend/elementwise/vector_entries.h"
 #include "backend/loops.h"
 

@@ -71,118 +71,41 @@ struct ShapesView
   }
 };
 
-/// Finds the first curved cell whose determinant is not positive at some point. An item is a line.
-struct FindInvertedCell
-{
-  ShapesView shapes;
-  Index n_lines;
-  Index *first;
-
-  template <int dim>
-  void check(const Index cell, const Index line) const
-  {
-    shapes.visit_line<dim>(cell, line, [&](Index /*point*/, const double(&columns)[dim][dim]) {
-      double adjugate[dim][dim];
-      if (!(adjugate_of(columns, adjugate) > 0))
-        lower_atomically(first, cell);
-    });
-  }
-
-  void operator()(const Size item) const
-  {
-    const Index cell = item / n_lines, line = item % n_lines;
-    if (shapes.kinds[cell] == Geometry::curved)
-      shapes.dim == 3   ? check<3>(cell, line)
-      : shapes.dim == 2 ? check<2>(cell, line)
-                        : check<1>(cell, line);
-  }
-};
-
-/// The numbers of a batch in one form. An item is a straight cell, or a line of a curved one.
+/// What is to be described of a batch, and where to.
 template <typename Number>
-struct DescribeShapes
+struct BatchNumbers
 {
-  ShapesView shapes;
   Geometry form;
-  /// Spare lanes repeat the last cell.
   const Index *cells;
-  Index n_cells, n_lines;
+  Index n_cells;
   /// Of a cell: [entry][point], with the points in the back end's order.
   Index n_numbers;
   PointLayout layout;
   Number *result;
 
-  template <int dim>
-  void describe_line(const Index cell, const Index line, Number *numbers) const
-  {
-    shapes.visit_line<dim>(cell, line, [&](const Index point, const double(&columns)[dim][dim]) {
-      Size next = layout.order(point);
-      const auto put = [&](const double value) {
-        numbers[next * layout.lanes] = static_cast<Number>(value);
-        next += layout.n_points;
-      };
-      for (int i = 0; form == Geometry::curved && i < dim * dim; ++i)
-        put(columns[i / dim][i % dim]);
-      double adjugate[dim][dim];
-      const double determinant = adjugate_of(columns, adjugate), inverse = 1 / determinant;
-      for (int d = 0; form == Geometry::metric && d < dim; ++d)
-        for (int e = 0; e <= d; ++e) {
-          double product = 0;
-          for (int k = 0; k < dim; ++k)
-            product += adjugate[d][k] * adjugate[e][k];
-          put(product * inverse);
-        }
-      if (next < n_numbers)
-        put(determinant);
-    });
-  }
-
-  void operator()(const Size item) const
-  {
-    const Index k = n_lines > 1 ? item / n_lines : item, line = item - Size(k) * n_lines;
-    const Index cell = cells[k < n_cells ? k : n_cells - 1], dim = shapes.dim;
-    Number *numbers = result + layout.interleave(k, 0, n_numbers);
-    if (shapes.kinds[cell] == Geometry::curved)
-      return dim == 3   ? describe_line<3>(cell, line, numbers)
-             : dim == 2 ? describe_line<2>(cell, line, numbers)
-                        : describe_line<1>(cell, line, numbers);
-    // The columns of an affine map are its vectors 1, 2 and 4.
-    const bool is_turned = form == Geometry::affine && shapes.kinds[cell] == Geometry::box;
-    const double *record = shapes.records + shapes.starts[cell] + (is_turned ? 2 * dim : dim);
-    LOBATTO_ROLLED
-    for (Index i = 0; i < n_numbers; ++i)
-      numbers[Size(i) * layout.lanes] =
-          static_cast<Number>(record[form == Geometry::affine && !is_turned && i >= 6 ? i + 3 : i]);
-  }
+  /// Spare lanes repeat the last cell.
+  Index cell(const Index k) const { return cells[k < n_cells ? k : n_cells - 1]; }
+  Number *numbers(const Index k) const { return result + layout.interleave(k, 0, n_numbers); }
 };
 
-/// `Geometry::polynomial`. An item is one of its numbers.
 template <typename Number>
-struct DescribePolynomials
+struct DescribeStraightCells
 {
   ShapesView shapes;
-  const Index *cells;
-  /// [power][node]
-  const double *to_powers;
-  Number *result;
+  BatchNumbers<Number> batch;
 
-  void operator()(const Size item) const
+  void operator()(const Size k) const
   {
-    const Size n = shapes.n_nodes, term = item / 3 % (n * n * n);
-    const double *x = to_powers + term % n * n, *y = to_powers + term / n % n * n,
-                 *z = to_powers + term / n / n * n;
-    const double *support =
-        shapes.records + shapes.starts[cells[item / 3 / (n * n * n)]] + (3 << 3) + item % 3;
-    double sum = 0;
+    const Index cell = batch.cell(k), dim = shapes.dim;
+    const bool is_affine = batch.form == Geometry::affine;
+    Number *numbers = batch.numbers(k);
+    // The columns of an affine map are its vectors 1, 2 and 4.
+    const bool is_turned = is_affine && shapes.kinds[cell] == Geometry::box;
+    const double *record = shapes.records + shapes.starts[cell] + (is_turned ? 2 * dim : dim);
     LOBATTO_ROLLED
-    for (Size row = 0; row < n * n; ++row) {
-      double along = 0;
-      LOBATTO_ROLLED
-      for (Size i = 0; i < n; ++i)
-        along += x[i] * support[3 * (row * n + i)];
-      sum += y[row % n] * z[row / n] * along;
-    }
-    result[item] = static_cast<Number>(sum);
+    for (Index i = 0; i < batch.n_numbers; ++i)
+      numbers[Size(i) * batch.layout.lanes] =
+          static_cast<Number>(record[is_affine && !is_turned && i >= 6 ? i + 3 : i]);
   }
 };
 } // namespace lobatto::internal

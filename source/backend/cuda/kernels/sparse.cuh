@@ -5,7 +5,7 @@
 // holds where each of the tile's rows starts.
 
 #include "backend/cuda/kernels/block.cuh"
-#include "backend/elementwise/sparse_entries.h"
+#include "backend/elementwise/on_demand/sparse_entries.h"
 #include "backend/portable/sparse_view.h"
 
 namespace lobatto::internal
